@@ -16,12 +16,109 @@ Replications = Annotated[
 First = Annotated[
     int, typer.Option(min=0, help="The first replication's number, to share work among machines.")
 ]
-Seed = Annotated[int, typer.Option(min=0, help="Seed of the splits and the training.")]
+Seed = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 Device = Annotated[str, typer.Option(help="auto, cuda, mps or cpu.")]
 Jobs = Annotated[int, typer.Option(min=1, help="Worker processes. They can share one GPU.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
+
+
+@replicate.command()
+def model_selection(
+    out: Out,
+    tier: Annotated[
+        str,
+        typer.Option(help="smoke (seconds), quick (one replication) or full (all 50)."),
+    ] = "quick",
+    replications: Replications = None,
+    first: First = 0,
+    seed: Seed = 0,
+    device: Device = "auto",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Lab 07: how often does each validation method choose the best of 36 networks?"""
+    from foldlab.experiments import model_selection
+
+    fits = model_selection.replicate(
+        tier,
+        out,
+        replications=replications,
+        first=first,
+        seed=seed,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    typer.echo(f"{len(fits):,} fits are saved in {out}.")
+
+
+@replicate.command()
+def distilbert(
+    out: Out,
+    tier: Annotated[
+        str,
+        typer.Option(help="What is trained: quick (a logistic head), top-block or full."),
+    ] = "quick",
+    replications: Replications = None,
+    first: First = 0,
+    corpus: Annotated[
+        list[str] | None, typer.Option(help="published or shuffled.", show_default="both")
+    ] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(help="split, kfold or repeated.", show_default="all")
+    ] = None,
+    size: Annotated[
+        list[int] | None, typer.Option(help="Use only this many texts.", show_default="4000")
+    ] = None,
+    split_by: Annotated[
+        str, typer.Option(help="text, or prompt to keep each prompt's texts together.")
+    ] = "text",
+    model: Annotated[
+        str | None, typer.Option(help="A folder that holds distilBERT.", show_default="download")
+    ] = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Lab 08: can distilBERT tell GPT-2 from distilGPT-2? Repeat an option to give several."""
+    from foldlab.experiments.distilbert import replicate as run
+
+    fits = run(
+        tier,
+        out,
+        replications=replications,
+        first=first,
+        corpora=corpus,
+        methods=method,
+        sizes=size,
+        split_by=split_by,
+        model=model,
+        seed=seed,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    means = fits.groupby(["corpus", "n", "method"])[["accuracy", "true_accuracy"]].mean()
+    typer.echo(f"{means.round(4)}\n{len(fits):,} fits are saved in {out}.")
+
+
+@replicate.command()
+def generate_texts(
+    out: Annotated[Path, typer.Option(help="Folder for the texts. Name it again to resume.")],
+) -> None:
+    """Write lab 08's corpora and test sets afresh, with GPT-2 and distilGPT-2."""
+    from foldlab.experiments.distilbert.pretrained import require_libraries
+
+    require_libraries()
+    from foldlab.data.generated_texts import SIZES
+    from foldlab.experiments.distilbert.generate import write_corpus
+
+    for name, size in SIZES.items():
+        write_corpus(name, out, size)
+    typer.echo(f"{sum(SIZES.values()):,} texts are saved in {out}.")
 
 
 @replicate.command()

@@ -1,0 +1,5 @@
+"""Can distilBERT tell GPT-2 from distilGPT-2? The replication behind lab 08."""
+
+from foldlab.experiments.distilbert.study import replicate
+
+__all__ = ["replicate"]

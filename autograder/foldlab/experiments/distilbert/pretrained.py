@@ -1,0 +1,38 @@
+"""Loading a pretrained model, with a clear message when it cannot be had."""
+
+import importlib.util
+from typing import Any
+
+from foldlab.errors import FoldlabError
+
+
+def require_libraries() -> None:
+    """Say what to install, before an import fails."""
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise FoldlabError(
+            "This needs PyTorch and transformers. Install foldlab's `deep` extra, "
+            "or run: pip install torch transformers"
+        )
+
+
+def load(model_class: Any, name: str, **options: Any) -> tuple[Any, Any]:
+    """The model and tokeniser called `name`, from the Hugging Face hub, its cache or a folder."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()  # It would warn that the new head is untrained.
+    transformers.logging.disable_progress_bar()
+    wanted = model_class.config_class.model_type
+    try:
+        config = transformers.AutoConfig.from_pretrained(name)
+        if config.model_type != wanted:
+            raise FoldlabError(f"{name} is a {config.model_type} model. This needs {wanted}.")
+        tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+        if len(tokeniser) != config.vocab_size:  # With no files, it would read every word as [UNK].
+            raise FoldlabError(f"The tokeniser files of {name} are missing, or another model's.")
+        return model_class.from_pretrained(name, **options).eval(), tokeniser
+    except (OSError, ValueError) as error:
+        raise FoldlabError(
+            f"Could not load the model {name}. The first use downloads it from huggingface.co, "
+            "so check your connection, or name a folder that holds a copy. Finished work is kept.\n"
+            f"The library said: {str(error).splitlines()[0]}"
+        ) from error

@@ -1,0 +1,30 @@
+"""What is trained, and how. Everything here is stored with the results."""
+
+from dataclasses import dataclass
+
+MODEL = "distilbert/distilbert-base-uncased"
+
+
+@dataclass(frozen=True)
+class Training:
+    """AdamW with no weight decay, its rate falling linearly to zero. The defaults are the study's."""
+
+    learning_rate: float = 5e-5
+    epochs: int = 3
+    batch_size: int = 32
+    max_gradient_norm: float = 1.0
+
+
+@dataclass(frozen=True)
+class Head:
+    """Logistic regression on the first word piece's vector and the mean one, after some blocks."""
+
+    blocks: int = 2
+    inverse_penalty: float = 0.003
+
+
+RECIPES: dict[str, Training | Head] = {
+    "quick": Head(),
+    "top-block": Training(learning_rate=3e-4),
+    "full": Training(),
+}
