@@ -1,0 +1,5 @@
+"""Lab 07's study: how often does each validation method choose the best of 36 networks?"""
+
+from foldlab.experiments.model_selection.protocol import replicate
+
+__all__ = ["replicate"]
