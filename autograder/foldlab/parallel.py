@@ -90,6 +90,7 @@ def _prepare_worker(lifeline: Connection, threads: int) -> None:
 def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise FoldlabError(
             "A scheduler needs Dask, which is not installed. Install foldlab's `cluster` extra, "
@@ -114,4 +115,12 @@ def _cluster(address: str) -> Iterator[Workers]:
         except KilledWorker as error:
             raise FoldlabError(
                 "One task killed several Dask workers in turn. Give them more memory."
+            ) from error
+        except Exception as error:
+            # Dask reports a lost scheduler in many ways; a task's own error leaves us connected.
+            if client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            raise FoldlabError(
+                f"The connection to the scheduler at {address} was lost. "
+                "Run the command again once it is back."
             ) from error

@@ -44,7 +44,7 @@ def read_study(folder: Path) -> Study:
         raise FoldlabError(f"{folder} is not a folder of results: it has no {STUDY}.")
     fields = read_record(path, FORMAT)
     try:
-        return Study(**fields | {"settings": dict(fields["settings"])})
+        return Study(**fields | {"settings": dict(fields["settings"]), "keys": [*fields["keys"]]})
     except (KeyError, TypeError, ValueError) as error:
         raise FoldlabError(f"{path} is damaged. Restore it, or use another folder.") from error
 
@@ -137,9 +137,7 @@ def _write_table(path: Path, rows: pd.DataFrame) -> None:
 
 def _read_table(path: Path, keys: list[str]) -> pd.DataFrame:
     try:
-        table = pd.read_csv(
-            path, keep_default_na=False, na_values=[""], float_precision="round_trip"
-        )
+        table = pd.read_csv(path, keep_default_na=False, na_values=[""])
         return table[[*keys, *table.columns.drop(keys)]]
     except (ValueError, KeyError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise FoldlabError(

@@ -26,7 +26,7 @@ def derive_seed(*labels: object) -> int:
 
 def split_plan(replications: Sequence[int]) -> pd.DataFrame:
     """The 31 fits of each replication, as columns replication, method, repeat and fold."""
-    if not 1 <= len(replications) <= MAX_REPLICATIONS:
+    if not replications or replications[MAX_REPLICATIONS:]:
         raise FoldlabError(f"Ask for 1 to {MAX_REPLICATIONS} replications at a time.")
     return pd.DataFrame(
         [
