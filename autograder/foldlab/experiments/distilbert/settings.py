@@ -7,7 +7,7 @@ MODEL = "distilbert/distilbert-base-uncased"
 
 @dataclass(frozen=True)
 class Training:
-    """AdamW with no weight decay, its rate falling linearly to zero. The defaults are the study's."""
+    """AdamW without weight decay, its rate falling linearly to zero. Defaults as published."""
 
     learning_rate: float = 5e-5
     epochs: int = 3
