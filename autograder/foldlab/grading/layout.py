@@ -87,12 +87,13 @@ class Course:
         folder = self.submitted(student, lab).parent
         digest = hashlib.sha256()
         for path in files_in(folder):
+            digest.update(bytes(path.relative_to(folder)))
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
     def result(self, student: str, lab: str) -> Result:
-        """Where a student stands now. Marks for an earlier attempt are not passed off as current."""
+        """Where a student stands now. Marks for an earlier attempt do not count as current."""
         if not self.submitted(student, lab).parent.is_dir():
             return Result(lab, "missing", "Nothing was handed in.")
         path = self.result_path(student, lab)
@@ -103,10 +104,10 @@ class Course:
         return Result(lab, "needs_attention", "Not graded yet: run `foldlab grade`.")
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, *, wait: bool = False) -> Iterator[None]:
         """Be the only foldlab command that is changing this course. A killed holder lets go."""
         try:
-            held = filelock.FileLock(self.root / ".foldlab" / "lock").acquire(blocking=False)
+            held = filelock.FileLock(self.root / ".foldlab" / "lock").acquire(blocking=wait)
         except filelock.Timeout:
             raise FoldlabError(
                 f"Another command is working on {self.root}. Try again when it has finished."

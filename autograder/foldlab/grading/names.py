@@ -1,0 +1,146 @@
+"""Which global names each statement of a cell binds and reads, without running it."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+_MAX_PARSED = 200_000  # characters; a longer cell still runs, and is searched as text
+_LOOKS_UP_TEXT = {"eval", "exec", "globals", "locals", "vars", "get_ipython"}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+@dataclass
+class Statement:
+    """One top-level statement. Where it cannot be told, the sets err on the side of running it."""
+
+    source: str = ""
+    binds: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
+    reads_later: set[str] = field(default_factory=set)  # inside functions, when they are called
+    alters: set[str] = field(default_factory=set)  # as in `x[0] = 1` and `x.y = 1`
+    replaces: bool = False  # whatever it binds loses its earlier value for certain
+    defines: bool = False  # it binds code (a function, class or module), not data
+
+
+@lru_cache(maxsize=512)
+def statements(source: str) -> tuple[Statement, ...]:
+    """The statements of a cell, which may hold IPython's magics or not be Python at all."""
+    try:
+        found = [_analyse(node) for node in _parse(source).body]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return (_as_text(source),)
+    if any((each.reads | each.reads_later) & _LOOKS_UP_TEXT for each in found):
+        whole = _as_text(source)
+        whole.binds.update(*(each.binds for each in found))
+        whole.reads.update(*(each.reads for each in found))
+        return (whole,)
+    return tuple(found)
+
+
+def bound_by(source: str) -> set[str]:
+    """Every global name that a cell may bind."""
+    return {name for statement in statements(source) for name in statement.binds}
+
+
+def _parse(source: str) -> ast.Module:
+    if len(source) > _MAX_PARSED:
+        raise ValueError("too long to parse")
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(source)
+        except SyntaxError:
+            from IPython.core.inputtransformer2 import TransformerManager
+
+            return ast.parse(TransformerManager().transform_cell(source))
+
+
+def _as_text(source: str) -> Statement:
+    words = set(re.findall(r"\b_*[^\W\d_]\w*", source))
+    binds = re.findall(r"^ ?(?:%time +)?(?:def +|class +|(?=\w+ *=))(\w+)", source, re.MULTILINE)
+    return Statement(source, set(binds), words, words)
+
+
+def _analyse(node: ast.stmt) -> Statement:
+    scope = _Scope()
+    scope.visit(node)
+    scope.found.source = ast.unparse(node)
+    scope.found.defines = isinstance(node, _DEFINITIONS)
+    scope.found.replaces = scope.found.defines or isinstance(node, ast.Assign)
+    return scope.found
+
+
+class _Scope(ast.NodeVisitor):
+    """Visits in the order of evaluation, so that a name bound first does not count as read."""
+
+    def __init__(self) -> None:
+        self.found = Statement()
+        self.declared_global: set[str] = set()
+
+    def generic_visit(self, node: ast.AST) -> None:
+        first = ("generators", "iter", "value", "target")
+        fields = sorted(node._fields, key=lambda name: (*first, name).index(name))
+        self.visit_all(*(getattr(node, name, None) for name in fields))
+
+    def visit_all(self, *children: object) -> None:
+        for child in children:
+            if isinstance(child, list):
+                self.visit_all(*child)
+            elif isinstance(child, ast.AST):
+                self.visit(child)
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if not isinstance(node.ctx, ast.Store):
+            self.found.reads |= {node.id} - self.found.binds
+        if not isinstance(node.ctx, ast.Load):
+            self.found.binds.add(node.id)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        if isinstance(node.target, ast.Name):
+            self.visit(ast.Name(node.target.id, ast.Load()))
+        self.generic_visit(node)
+
+    def visit_Attribute(self, node: ast.Attribute | ast.Subscript) -> None:
+        base = node.value
+        while isinstance(base, ast.Attribute | ast.Subscript):
+            base = base.value
+        if isinstance(base, ast.Name) and not isinstance(node.ctx, ast.Load):
+            self.found.alters.add(base.id)
+        self.generic_visit(node)
+
+    visit_Subscript = visit_Attribute
+
+    def visit_alias(self, node: ast.alias) -> None:
+        self.found.binds.add(node.asname or node.name.split(".")[0])
+
+    def visit_arg(self, node: ast.arg) -> None:
+        self.found.binds.add(node.arg)
+
+    def visit_Global(self, node: ast.Global) -> None:
+        self.declared_global.update(node.names)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
+        annotations = [arg.annotation for arg in ast.walk(node.args) if isinstance(arg, ast.arg)]
+        self.visit_all(node.args.defaults, node.args.kw_defaults, annotations)
+        inner = _Scope()
+        inner.visit_all(node.args, node.body)
+        free = (inner.found.reads | inner.found.reads_later) - inner.found.binds
+        self.found.reads_later |= free | inner.declared_global
+        if not isinstance(node, ast.Lambda):
+            self.visit_all(node.decorator_list, node.returns)
+            self.found.binds.add(node.name)
+
+    visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
+
+    def visit_ListComp(self, node: ast.AST) -> None:
+        inner = _Scope()
+        inner.generic_visit(node)
+        self.found.reads |= inner.found.reads - self.found.binds
+        self.found.reads_later |= inner.found.reads_later
+
+    visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self.visit_ListComp(node)
+        self.found.binds.add(node.name)
