@@ -1,0 +1,18 @@
+"""Labs that teach how to tell whether a model is really any good."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from foldlab.notebook import ask, assess, check, hint
+
+__all__ = ["ask", "assess", "check", "hint"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load on first use, so that the command line starts without the scientific libraries."""
+    if name in __all__:
+        return getattr(import_module("foldlab.notebook"), name)
+    if name in ("data", "plots", "reference"):
+        return import_module(f"foldlab.{name}")
+    raise AttributeError(f"module 'foldlab' has no attribute {name!r}")

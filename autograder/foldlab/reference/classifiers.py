@@ -1,0 +1,77 @@
+"""The labs' two classifiers. Both read a matrix of word counts, a row for each document."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+def lexicon_predict(counts: Any, polarity: np.ndarray) -> np.ndarray:
+    """1 where a document has more positive than negative words, and otherwise 0."""
+    return (counts @ polarity > 0).astype(int)
+
+
+class NaiveBayes:
+    """Multinomial Naive Bayes that adds `alpha` to every count.
+
+    Unlike scikit-learn's, its vocabulary is the words seen in training, so columns that are empty
+    there change nothing. With `presence`, a word counts once in a document. A tie goes to the
+    lowest label.
+    """
+
+    def __init__(self, alpha: float = 1.0, presence: bool = False) -> None:
+        self.alpha = alpha
+        self.presence = presence
+
+    def fit(self, counts: Any, labels: Any) -> Self:
+        self.classes, members = _members(labels)
+        return self._estimate(_totals(self._features(counts), members), members.sum(axis=0))
+
+    def log_joint(self, counts: Any) -> np.ndarray:
+        """log P(class, document): a row for each document and a column for each class."""
+        return self._features(counts) @ self.log_likelihoods.T + self.log_priors
+
+    def predict(self, counts: Any) -> np.ndarray:
+        return self.classes[self.log_joint(counts).argmax(axis=1)]
+
+    def predict_out_of_fold(
+        self, counts: Any, labels: Any, folds: Sequence[np.ndarray]
+    ) -> np.ndarray:
+        """Predict each row with the model trained on the other folds, leaving this one unfitted.
+
+        Counts add up, so each fold's are subtracted from the whole in place of a fresh fit.
+        """
+        features = self._features(counts)
+        model = NaiveBayes(self.alpha)
+        model.classes, members = _members(labels)
+        totals, sizes = _totals(features, members), members.sum(axis=0)
+        predictions = np.empty(len(members), dtype=model.classes.dtype)
+        for fold in folds:
+            test, held_out = features[fold], members[fold]
+            model._estimate(totals - _totals(test, held_out), sizes - held_out.sum(axis=0))
+            predictions[fold] = model.predict(test)
+        return predictions
+
+    def _features(self, counts: Any) -> csr_array:
+        matrix = counts if isinstance(counts, csr_array) else csr_array(counts)
+        values = np.minimum(matrix.data, 1.0) if self.presence else np.asarray(matrix.data, float)
+        return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+    def _estimate(self, totals: np.ndarray, sizes: np.ndarray) -> Self:
+        seen = totals.any(axis=0)
+        denominators = totals.sum(axis=1, keepdims=True) + self.alpha * seen.sum()
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self.log_priors = np.log(sizes / sizes.sum())
+            self.log_likelihoods = np.where(seen, np.log((totals + self.alpha) / denominators), 0.0)
+        return self
+
+
+def _members(labels: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The classes, and a 0/1 matrix that says which of them each row is in."""
+    classes = np.unique(labels)
+    return classes, (np.asarray(labels)[:, None] == classes).astype(float)
+
+
+def _totals(features: csr_array, members: np.ndarray) -> np.ndarray:
+    return np.stack([features.T @ column for column in members.T])

@@ -1,0 +1,95 @@
+"""Stops an answer that runs on and on, in any thread and on any platform."""
+
+import ctypes
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, NoReturn
+
+# The limit is on processor time, so that a busy machine cannot fail a right answer. An answer
+# that only waits uses none, and is stopped after this many times the limit.
+WAIT_FACTOR = 12
+_POLL_SECONDS = 0.1
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that an answer's `except Exception` lets it through."""
+
+
+def run_limited(work: Callable[[], Any], seconds: float) -> Any:
+    """Return `work()`, or raise `OutOfTime` once it has used `seconds` of processor time."""
+    cpu_deadline = time.process_time() + seconds
+    wall_deadline = time.monotonic() + seconds * WAIT_FACTOR
+
+    def overdue() -> bool:
+        return time.process_time() > cpu_deadline or time.monotonic() > wall_deadline
+
+    has_alarm = (
+        hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    )
+    with (_alarm if has_alarm else _watchdog)(overdue):
+        return _limited(work)
+
+
+def _limited(work: Callable[[], Any]) -> Any:
+    """Marks the stack: the frames below this one are the ones to stop."""
+    return work()
+
+
+def _frames_to_stop(frame: FrameType | None) -> list[FrameType]:
+    frames = []
+    while frame is not None:
+        if frame.f_code is _limited.__code__:
+            return frames
+        frames.append(frame)
+        frame = frame.f_back
+    return []
+
+
+def _stop(*_: object) -> NoReturn:
+    raise OutOfTime
+
+
+@contextmanager
+def _alarm(overdue: Callable[[], bool]) -> Iterator[None]:
+    def on_alarm(_: int, frame: FrameType | None) -> None:
+        if overdue() and (frames := _frames_to_stop(frame)):
+            # A bare `except:` would swallow the exception, so raise it again on the next line.
+            sys.settrace(lambda *_: None)
+            for each in frames:
+                each.f_trace = _stop
+            _stop()
+
+    tracer = sys.gettrace()
+    handler = signal.signal(signal.SIGALRM, on_alarm)
+    timer = signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS, _POLL_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        sys.settrace(tracer)
+
+
+@contextmanager
+def _watchdog(overdue: Callable[[], bool]) -> Iterator[None]:
+    target = threading.get_ident()
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_POLL_SECONDS):
+            if overdue() and _frames_to_stop(sys._current_frames().get(target)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(target), ctypes.py_object(OutOfTime)
+                )
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

@@ -1,0 +1,9 @@
+"""Which labs the tests cover: all of them, or those that FOLDLAB_TEST_LABS lists, as in "2,4"."""
+
+import os
+
+from foldlab.ticks import LABS, lab_named, ticks_of
+
+_chosen = os.environ.get("FOLDLAB_TEST_LABS")
+TESTED_LABS = [lab_named(name) for name in _chosen.split(",")] if _chosen else list(LABS)
+LAB_OF = {tick.name: lab for lab in TESTED_LABS for tick in ticks_of(lab)}
