@@ -18,3 +18,16 @@ def wilson_interval(correct: int, n: int, confidence: float = 0.95) -> tuple[flo
 def fold_variance(scores: ArrayLike) -> float:
     """The mean squared distance of the scores from their mean."""
     return float(np.var(np.asarray(scores, dtype=float)))
+
+
+def majority_baseline(train_labels: ArrayLike, test_labels: ArrayLike) -> float:
+    """The test accuracy of always giving the commonest training label (the lowest, in a tie)."""
+    classes, counts = np.unique(np.asarray(train_labels), return_counts=True)
+    return float(np.mean(np.asarray(test_labels) == classes[counts.argmax()]))
+
+
+def f1_score(truth: ArrayLike, predictions: ArrayLike, positive: int) -> float:
+    """F1 for the class `positive`. It is 0 when no item of that class is found."""
+    actual, claimed = np.equal(truth, positive), np.equal(predictions, positive)
+    found = np.sum(actual & claimed)
+    return float(2 * found / (actual.sum() + claimed.sum())) if found else 0.0
