@@ -64,6 +64,7 @@ def test_there_are_examples_and_hints(name):
     assert sum(e.exercise == name for e in RIGHT) >= (2 if find(name).kind == "function" else 1)
     assert sum(e.exercise == name for e in WRONG) >= 2
     assert len(find(name).hints) >= 2
+    assert find(name).ask
 
 
 @pytest.mark.parametrize("name", kind("interpretation"))

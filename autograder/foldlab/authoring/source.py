@@ -73,7 +73,7 @@ def _role(grade_id: str, *, solution: bool = False, points: int | None = None) -
 
 
 def _assign_ids(cells: list[NotebookNode], lab: str) -> None:
-    """A graded cell keeps its name as id. Any other has a digest, so edits elsewhere leave it be."""
+    """A named cell's id is its name. Any other's is a digest, which edits elsewhere leave be."""
     taken: set[str] = set()
     for cell in cells:
         name = cell.metadata.get("nbgrader", {}).get("grade_id")

@@ -28,7 +28,12 @@ class Question:
 
 
 def interpretation_tick(
-    *, name: str, questions: Callable[[], Sequence[Question]], hints: Sequence[str], takeaway: str
+    *,
+    name: str,
+    questions: Callable[[], Sequence[Question]],
+    hints: Sequence[str],
+    takeaway: str,
+    ask: str = "",
 ) -> Tick:
     """A tick whose answer is a dict from each question's key to the letter of an option."""
     asked = cache(questions)
@@ -50,6 +55,7 @@ def interpretation_tick(
         kind="interpretation",
         hints=hints,
         takeaway=takeaway,
+        ask=ask,
         judge=each(judge_choices),
         question=lambda: "\n\n---\n\n".join(map(_markdown, asked())),
     )

@@ -100,6 +100,7 @@ class Tick:
     name: str
     hints: Sequence[str]
     takeaway: str
+    ask: str = ""
     judge: Judge
     kind: Kind = "function"
     starred: bool = False

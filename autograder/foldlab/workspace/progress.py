@@ -30,6 +30,10 @@ class LabProgress:
         return [tick.name for tick in self.required if self.outcomes.get(tick.name) != _PASSED]
 
     @property
+    def passed(self) -> int:
+        return len(self.required) - len(self.remaining)
+
+    @property
     def starred(self) -> bool:
         return any(t.starred and self.outcomes.get(t.name) == _PASSED for t in ticks_of(self.lab))
 
@@ -43,6 +47,11 @@ def workspace_of(path: Path) -> Path | None:
 def progress(folder: Path) -> list[LabProgress]:
     outcomes = _read(folder)
     return [LabProgress(lab, outcomes) for lab in LABS]
+
+
+def next_lab(labs: list[LabProgress]) -> LabProgress | None:
+    """The first lab whose tick is still to be earned."""
+    return next((lab for lab in labs if lab.remaining), None)
 
 
 def record_verdicts(path: Path, verdicts: Iterable[Verdict]) -> None:

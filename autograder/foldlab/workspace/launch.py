@@ -1,0 +1,58 @@
+"""Opens JupyterLab on a working folder."""
+
+import json
+import os
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+from jupyterlab_server.workspaces_handler import WorkspacesManager
+
+from foldlab.ticks import LABS
+from foldlab.workspace.progress import STATE_DIR, next_lab, progress
+from foldlab.workspace.welcome import WELCOME
+
+
+def launch(folder: Path, options: Sequence[str] = ()) -> None:
+    """Serve `folder` until interrupted, showing the welcome page and the first unfinished lab."""
+    folder = folder.resolve()
+    upcoming = next_lab(progress(folder))
+    layouts = folder / STATE_DIR / "jupyterlab"
+    _save_layout(layouts, f"{upcoming.lab if upcoming else LABS[0]}.ipynb")
+    os.chdir(folder)
+    # The environment need not be activated, yet `!foldlab` must work in a cell.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.workspaces_dir={layouts}",
+            "--ServerApp.allow_root=True",  # Containers often have no other user.
+            *options,
+        ]
+    )
+
+
+def _save_layout(layouts: Path, notebook: str) -> None:
+    welcome_id, notebook_id = f"markdownviewer-widget:{WELCOME}", f"notebook:{notebook}"
+    panes = [
+        {"type": "tab-area", "currentIndex": 0, "widgets": [id_]}
+        for id_ in (welcome_id, notebook_id)
+    ]
+    dock = {
+        "type": "split-area",
+        "orientation": "horizontal",
+        "sizes": [0.27, 0.73],
+        "children": panes,
+    }
+    data = {
+        "layout-restorer:data": {
+            "main": {"dock": dock, "current": notebook_id},
+            "left": {"collapsed": True, "visible": True},
+            "right": {"collapsed": True, "visible": True},
+        },
+        welcome_id: {"data": {"path": WELCOME, "factory": "Markdown Preview"}},
+        notebook_id: {"data": {"path": notebook, "factory": "Notebook"}},
+    }
+    layout = json.dumps({"data": data, "metadata": {"id": "default"}})
+    WorkspacesManager(str(layouts)).save("default", layout)

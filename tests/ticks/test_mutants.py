@@ -1,0 +1,27 @@
+"""A seeded sample of tests/benchmarks/mutation.py."""
+
+import random
+
+import pytest
+
+from foldlab.ticks import find, ticks_of
+from support.labs import LAB_OF, TESTED_LABS
+from support.mutants import equivalents, mutants_of, survives
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in LAB_OF if find(name).kind == "function"])
+def test_mutants_are_caught_unless_shown_equivalent(name):
+    lab = LAB_OF[name]
+    mutants = list(mutants_of(lab, name))
+    assert mutants
+    for mutant in random.Random(0).sample(mutants, min(len(mutants), 15)):
+        assert not survives(mutant) or str(mutant) in equivalents(lab), mutant
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", TESTED_LABS)
+def test_each_equivalent_mutant_exists_and_passes(lab):
+    mutants = [mutant for tick in ticks_of(lab) for mutant in mutants_of(lab, tick.name)]
+    passing = {str(m) for m in mutants if str(m) in equivalents(lab) and survives(m)}
+    assert passing == set(equivalents(lab))
