@@ -18,7 +18,7 @@ from foldlab.reference.significance import (
     permutation_test,
     sign_test,
 )
-from foldlab.reference.splits import random_folds, stratified_folds, training_rows
+from foldlab.reference.splits import random_folds, split_indices, stratified_folds, training_rows
 
 __all__ = [
     "NaiveBayes",
@@ -36,6 +36,7 @@ __all__ = [
     "permutation_test",
     "random_folds",
     "sign_test",
+    "split_indices",
     "stratified_folds",
     "training_rows",
     "wilson_interval",

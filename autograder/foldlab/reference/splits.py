@@ -4,6 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 
+def split_indices(
+    n: int, test_fraction: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The training rows and the test rows of a random split of `n` rows."""
+    test, train = np.split(rng.permutation(n), [round(n * test_fraction)])
+    return train, test
+
+
 def random_folds(n: int, k: int, rng: np.random.Generator) -> list[np.ndarray]:
     """`k` random folds of `n` rows, whose sizes differ by at most one."""
     return np.array_split(rng.permutation(n), k)

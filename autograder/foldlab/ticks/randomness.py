@@ -13,7 +13,6 @@ import numpy as np
 
 from foldlab.ticks import expect
 from foldlab.ticks.describe import show
-from foldlab.ticks.partitions import bad_folds
 from foldlab.ticks.tick import Call, Case, Judge, Mistake, Wrong, each, in_turn
 
 _GENERATORS = 5
@@ -65,12 +64,18 @@ def random_partition(
     """
 
     def valid(case: Case, got: Any) -> None:
-        for result in _fields(got)[0]:
-            read(case, result)
+        read(case, _fields(got)[0][0])
+
+    def always_valid(case: Case, got: Any) -> list[Groups]:
+        try:
+            return [read(case, result) for result in _fields(got)[0]]
+        except Wrong as wrong:
+            wrong.evidence = f"was valid, but with another generator it {wrong.evidence}"
+            raise
 
     def random(case: Case, got: Any) -> None:
         results, again, drew = _fields(got)
-        partitions = [read(case, result) for result in results]
+        partitions = always_valid(case, got)
         if again != results[0]:
             evidence = f"gave {show(results[0])} and then, called again, {show(again)}."
             raise Wrong(NOT_REPEATABLE if drew else IGNORES_RNG, evidence)
@@ -80,9 +85,11 @@ def random_partition(
         for rows in _classes(labels, n):
             items = "items" if len(rows) == n else "items of one class"
             if _never_varies(owners[:, rows]):
-                evidence = f"grouped the {items} in the same way under {_GENERATORS} generators."
-                mistake = NOT_RANDOM if drew else IGNORES_RNG
-                raise bad_folds(mistake, evidence, partitions[0], n, labels)
+                raise Wrong(
+                    NOT_RANDOM if drew else IGNORES_RNG,
+                    f"gave {show(results[0])}, and {_GENERATORS - 1} other generators grouped "
+                    f"the {items} in just the same way.",
+                )
             if _keeps_neighbours(owners[:, rows]):
                 raise Wrong(BARELY_SHUFFLED, f"kept the {items} in long unbroken runs.")
 
