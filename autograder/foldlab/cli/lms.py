@@ -1,0 +1,186 @@
+"""Commands between a course and its LMS: collect, export and report."""
+
+from collections import defaultdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from foldlab.errors import FoldlabError
+
+if TYPE_CHECKING:
+    from foldlab.course.marks import Standing
+    from foldlab.course.roster import Sheet
+    from foldlab.grading.layout import Course
+
+app = typer.Typer()
+
+CourseDir = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course folder.")]
+Lab = Annotated[str | None, typer.Option(help="One lab, in place of all that were handed in.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="[ROLE=]HEADING",
+        help="A column's heading, if it is unusual. ROLE is mark (the default), id, participant, "
+        "name, first_name, last_name, email, submitted, maximum or comments. May be repeated.",
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(help="The sheet's encoding, if not UTF-8 or Windows-1252.")
+]
+
+
+class Basis(StrEnum):
+    total = "total"
+    checks = "checks"
+    tick = "tick"
+
+
+@app.command()
+def collect(
+    lab: Annotated[str, typer.Argument(help="The lab that was handed in.")],
+    path: Annotated[Path, typer.Argument(help="A Canvas, Moodle or Blackboard zip, or a folder.")],
+    course_dir: CourseDir = Path(),
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The class list, or the LMS's grade sheet.")
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="The LMS's time zone, if not this computer's.")
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    max_megabytes: Annotated[int, typer.Option(help="The largest download, unpacked.")] = 2000,
+) -> None:
+    """Put each student's latest attempt into the course, ready to grade."""
+    from foldlab.course.collect import collect
+    from foldlab.grading.layout import Course
+    from foldlab.ticks import lab_named
+
+    course, lab = Course.open(course_dir), lab_named(lab)
+    sheet = _sheet(roster, columns, encoding) if roster else None
+    done = collect(course, lab, path, sheet, timezone=timezone, max_megabytes=max_megabytes)
+    _list("Not placed", done.unplaced)
+    if not done.sources:
+        raise FoldlabError(f"No submission was found in {path}.")
+    _list("To note", done.notes)
+    _list("Missing", [(student, "nothing handed in") for student in done.missing])
+    if "Moodle" in done.sources and not roster:
+        typer.echo(
+            "Students are filed by name. For ids and lateness, pass the worksheet as --roster."
+        )
+    if done.timed and not timezone:
+        typer.echo(
+            "Times were read on this computer's clock. If the LMS's differs, pass --timezone."
+        )
+    typer.echo(
+        f"{lab} ({', '.join(sorted(done.sources))}): {len(done.collected)} collected, "
+        f"{len(done.unchanged)} unchanged, {len(done.missing)} missing, "
+        f"{len(done.unplaced)} files not placed."
+    )
+
+
+@app.command()
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write.")],
+    course_dir: CourseDir = Path(),
+    into: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Your LMS's grade sheet, to fill in.")
+    ] = None,
+    lab: Lab = None,
+    mark: Annotated[
+        Basis | None,
+        typer.Option(
+            help="What --into writes: checks until written answers are marked, then total."
+        ),
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Write the marks as CSV, or fill in your LMS's grade sheet. Feedback is brought up to date."""
+    from foldlab.course.export import export_marks
+    from foldlab.course.lms_sheet import fill_sheet
+
+    if not into and (mark or columns or encoding):
+        raise FoldlabError("--mark, --column and --encoding describe the sheet given with --into.")
+    sheet = _sheet(into, columns, encoding) if into else None
+    course, standings = _standings(course_dir, lab, output)
+    if sheet is None:
+        export_marks(standings, output)
+        problems = [each for each in standings if each.result.status == "needs_attention"]
+        _list(
+            "No mark",
+            [(f"{each.student}/{each.result.lab}", each.result.reason) for each in problems],
+        )
+        graded = sum(each.graded for each in standings)
+        typer.echo(f"Wrote {output}: {len(standings)} rows, {graded} of them graded.")
+        return
+    for filled in fill_sheet(course, standings, sheet, output, mark.value if mark else None):
+        _list(f"Not filled in for {filled.lab}", filled.left)
+        scale = f", scaled to {filled.scaled_to:g}" if filled.scaled_to else ""
+        replaced = f" {filled.replaced} replace a different mark." if filled.replaced else ""
+        typer.echo(
+            f"{filled.lab}: {filled.count} marks in {filled.heading!r} "
+            f"(--mark {filled.basis}{scale}).{replaced}"
+        )
+    typer.echo(f"Wrote {output}.")
+
+
+@app.command()
+def report(
+    course_dir: CourseDir = Path(),
+    lab: Lab = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="By default, report.html in the course.")
+    ] = None,
+) -> None:
+    """Write one page on the class: what to reteach, and who needs attention."""
+    from foldlab.course.report import write_report
+
+    output = output or course_dir / "report.html"
+    write_report(*_standings(course_dir, lab, output), output)
+    typer.echo(f"Wrote {output}. Open it in a browser.")
+
+
+def _sheet(path: Path, columns: list[str] | None, encoding: str | None) -> "Sheet":
+    from foldlab.course.roster import HEADINGS, Sheet
+
+    named = {}
+    for column in columns or []:
+        role, _, heading = column.partition("=")
+        named |= {role: heading} if heading and role in HEADINGS else {"mark": column}
+    return Sheet(path, named, encoding)
+
+
+def _standings(
+    course_dir: Path, lab: str | None, output: Path
+) -> tuple["Course", list["Standing"]]:
+    """Read the class's marks, and bring its feedback pages into line with them."""
+    from foldlab.course.feedback import save_feedback
+    from foldlab.course.marks import labs_handed_in, standings
+    from foldlab.grading.layout import Course
+    from foldlab.ticks import lab_named
+
+    course = Course.open(course_dir)
+    if output.is_dir():
+        raise FoldlabError(f"{output} is a folder. Give -o the name of a file.")
+    with course.lock():
+        found = list(standings(course, [lab_named(lab)] if lab else labs_handed_in(course)))
+        if not found:
+            raise FoldlabError("Nothing has been handed in yet. Start with `foldlab collect`.")
+        for standing in found:
+            save_feedback(course, standing)
+    return course, found
+
+
+def _list(title: str, items: list[tuple[str, str]]) -> None:
+    """Print who or what, grouped by reason. Names in a download must not steer the terminal."""
+    groups = defaultdict(list)
+    for name, reason in items:
+        groups[reason].append(name)
+    if groups:
+        typer.echo(f"{title}:")
+    for reason, names in groups.items():
+        line = f"  {', '.join(names)}: {reason}"
+        typer.echo("".join(each if each.isprintable() else "?" for each in line))

@@ -1,0 +1,73 @@
+"""Two questions that a demonstrator could ask a student, drawn from the student's mistakes."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from foldlab.course.marks import Standing
+from foldlab.course.summaries import SLIPS
+from foldlab.grading.result import Exercise
+from foldlab.ticks import NOT_ATTEMPTED, Tick, ticks_of
+
+_ABOUT_THE_MISTAKE = {
+    "function": "Which line of your `{}` goes wrong, and what is the smallest input that shows it?",
+    "result": "Talk me through how you got `{}`. At which step does it go astray?",
+    "interpretation": "In `{}`, what evidence led to your choice, and what counts against it?",
+}
+_ABOUT_THE_IDEA = {
+    "function": "What is `{}` for, and how would you check it by hand on a tiny input?",
+    "result": "What do the numbers in `{}` let you conclude, and what do they not?",
+    "interpretation": "In `{}`, what evidence would change your answer?",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """`listen_for` is the diagnosis or the idea that a good answer would arrive at."""
+
+    lab: str
+    exercise: str
+    mistake: str | None
+    text: str
+    listen_for: str
+
+
+def questions_for(standings: list[Standing]) -> list[Question]:
+    """Two questions for one student. With no mistakes to draw on, they are about the ideas."""
+    return list(islice(_candidates(standings[::-1]), 2))
+
+
+def _candidates(newest_first: list[Standing]) -> Iterator[Question]:
+    labs = [standing.result.lab for standing in newest_first]
+    ticks = {tick.name: tick for lab in labs for tick in ticks_of(lab)}
+    failed = [
+        (standing.result.lab, ticks[each.name], each)
+        for standing in newest_first
+        for each in standing.failed
+        if each.name in ticks and each.mistake
+    ]
+    failed.sort(key=lambda each: (each[2].mistake == NOT_ATTEMPTED, each[2].mistake in SLIPS))
+    if failed:
+        yield _about_the_mistake(*failed[0])
+        lab, tick, exercise = failed[:2][-1]
+        yield _about_the_idea(lab, tick, exercise.mistake)
+    for standing in sorted(newest_first, key=lambda each: not each.graded):
+        required = [tick for tick in ticks_of(standing.result.lab) if not tick.starred]
+        random.Random(standing.student).shuffle(
+            required
+        )  # so that neighbours are asked different ones
+        yield from (_about_the_idea(standing.result.lab, tick, None) for tick in required)
+
+
+def _about_the_mistake(lab: str, tick: Tick, exercise: Exercise) -> Question:
+    if exercise.mistake == NOT_ATTEMPTED:
+        text = f"How would you start on `{tick.name}`, and where did you get stuck?"
+        return Question(lab, tick.name, exercise.mistake, text, tick.hints[0])
+    text = _ABOUT_THE_MISTAKE[tick.kind].format(tick.name)
+    return Question(lab, tick.name, exercise.mistake, text, exercise.message.partition("\n")[0])
+
+
+def _about_the_idea(lab: str, tick: Tick, mistake: str | None) -> Question:
+    text = tick.ask or _ABOUT_THE_IDEA[tick.kind].format(tick.name)
+    return Question(lab, tick.name, mistake, text, tick.takeaway)

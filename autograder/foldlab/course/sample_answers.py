@@ -1,0 +1,81 @@
+"""The answers, right and wrong, that generated students choose among."""
+
+import json
+import random
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from textwrap import indent
+
+from foldlab.authoring import CODE_STUB
+from foldlab.grading.master import read_master
+from foldlab.ticks import Tick, assess, find
+
+_MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Ways to fill in one answer cell. `right` is None where there are no solutions to hand."""
+
+    blank: str
+    right: str | None
+    wrong: list[str]  # commonest first
+    difficulty: float
+    starred: bool
+
+    def pick(self, skill: float, rng: random.Random) -> str:
+        if self.starred and rng.random() > skill**8:
+            return self.blank
+        if self.right and rng.random() < skill**self.difficulty:
+            return self.right
+        if not self.wrong or rng.random() > skill + 0.1:
+            return self.blank
+        return rng.choices(self.wrong, [3**-rank for rank in range(len(self.wrong))])[0]
+
+
+def answers_for(release: str, source: str) -> dict[str, Answers]:
+    """The choices for each exercise of a lab, given the JSON of its two notebooks."""
+    solved = {cell.grade_id: cell.source for cell in read_master(source).having("answer")}
+    found = {}
+    for cell in read_master(release).having("answer"):
+        tick = find(name := cell.grade_id)
+        has_solution = re.search(r"### BEGIN SOLUTION\s*+(?!### END)", solved[name])
+        right = _MARKER.sub("", solved[name]) if has_solution else None
+        wrong = [fill_in(cell.source, code) for code in typical_mistakes().get(name, {}).values()]
+        if tick.kind == "interpretation":
+            right, wrong = _decisions(tick)
+        # Most exercises are easy and a few are hard, which gives the report something to find.
+        difficulty = random.Random(name).choice([0.3, 0.3, 0.6, 1, 2.5]) if wrong else 0.1
+        found[name] = Answers(cell.source, right, wrong, difficulty, tick.starred)
+    return found
+
+
+@cache
+def typical_mistakes() -> dict[str, dict[str, str]]:
+    """For each exercise and mistake, code to put in place of the stub's `# YOUR CODE HERE`."""
+    return tomllib.loads(Path(__file__).with_name("sample_mistakes.toml").read_text("utf-8"))
+
+
+def fill_in(stub: str, code: str) -> str:
+    """An answer cell with `code` written into it."""
+    gap = re.compile(rf"^( *){re.escape(CODE_STUB)}$", re.MULTILINE)
+    return gap.sub(lambda match: indent(code.strip(), match[1]), stub, count=1)
+
+
+def _decisions(tick: Tick) -> tuple[str, list[str]]:
+    """The right choices and those with one slip, found by trying each as a student could."""
+    parts = re.split(r'^\*\*`"(.+)"`\*\*$', tick.question() if tick.question else "", flags=re.M)
+    options = {
+        key: re.findall(r"^- \*\*\((\w)\)", text, re.MULTILINE)
+        for key, text in zip(parts[1::2], parts[2::2], strict=True)
+    }
+    right = dict.fromkeys(options, "a")
+    for key, letters in options.items():
+        tries = (right | {key: letter} for letter in letters)
+        right = next(each for each in tries if repr(key) not in assess(tick.name, each).example)
+    wrong = [right | {key: each} for key in options for each in options[key] if each != right[key]]
+    random.Random(tick.name).shuffle(wrong)
+    return f"{tick.name} = {json.dumps(right)}", [f"{tick.name} = {json.dumps(w)}" for w in wrong]
