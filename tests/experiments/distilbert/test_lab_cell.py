@@ -1,0 +1,50 @@
+"""The one cell of lab 08 that trains."""
+
+import importlib.util
+
+import pytest
+
+from foldlab.authoring import source_notebook
+from foldlab.experiments import devices
+from foldlab.experiments.distilbert import study
+
+
+@pytest.fixture
+def run_cell(tmp_path, monkeypatch, capsys):
+    [cell] = [c for c in source_notebook("08_distilbert").cells if "def train_here" in c.source]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FOLDLAB_LIVE", "1")
+    monkeypatch.setattr(study, "MAX_TEXTS", 40)
+
+    def run():
+        exec(cell.source, {})
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("device", "said"), [("cpu", "tier quick (a frozen stand-in"), ("cuda", "tier full (real")]
+)
+def test_the_device_decides_the_tier(run_cell, miniature, monkeypatch, device, said):
+    monkeypatch.setattr(study, "MODEL", miniature)
+    monkeypatch.setattr(devices, "choose_device", lambda: device)  # as the cell sees it
+    assert f"6 fits of {said}" in run_cell()
+
+
+@pytest.mark.slow
+def test_the_lab_goes_on_without_the_model(run_cell, tmp_path, monkeypatch):
+    pytest.importorskip("transformers")
+    monkeypatch.setattr(study, "MODEL", str(tmp_path / "missing"))
+    said = run_cell()
+    assert "Could not load the model" in said
+    assert "goes on with the recorded runs" in said
+
+
+@pytest.mark.slow
+def test_the_lab_goes_on_without_torch(run_cell, monkeypatch):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    said = run_cell()
+    assert "pip install torch transformers" in said
+    assert "goes on with the recorded runs" in said
