@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 # The limit is on processor time, so that a busy machine cannot fail a right answer. An answer
 # that only waits uses none, and is stopped after this many times the limit.
@@ -50,8 +50,11 @@ def _frames_to_stop(frame: FrameType | None) -> list[FrameType]:
     return []
 
 
-def _stop(*_: object) -> NoReturn:
-    raise OutOfTime
+def _stop_at_next_line(_: FrameType, event: str, __: object) -> Any:
+    """A trace function. It can raise only once, so it lets the first exception go by."""
+    if event == "line":
+        raise OutOfTime
+    return _stop_at_next_line
 
 
 @contextmanager
@@ -61,8 +64,8 @@ def _alarm(overdue: Callable[[], bool]) -> Iterator[None]:
             # A bare `except:` would swallow the exception, so raise it again on the next line.
             sys.settrace(lambda *_: None)
             for each in frames:
-                each.f_trace = _stop
-            _stop()
+                each.f_trace = _stop_at_next_line
+            raise OutOfTime
 
     tracer = sys.gettrace()
     handler = signal.signal(signal.SIGALRM, on_alarm)
