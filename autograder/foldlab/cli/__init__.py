@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from foldlab.cli import author, grade, lms, replicate, student
+from foldlab.cli import author, drift, grade, lms, replicate, student
 from foldlab.errors import FoldlabError
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (student, grade, lms, replicate, author):
+for module in (student, grade, lms, replicate, drift, author):
     app.add_typer(module.app)
 
 

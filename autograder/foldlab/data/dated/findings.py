@@ -1,0 +1,49 @@
+"""The summary figures of a study of dated reviews. They hold no review and no text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from foldlab.files import read_record, write_record
+from foldlab.resources import DATASETS_DIR
+
+RECORDED_FILE = DATASETS_DIR / "dated_reviews" / "findings.json"
+_FORMAT = 1
+_TABLES = ("scores", "gaps", "years", "search", "words")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Findings:
+    """What `foldlab.experiments.drift.measure` found. docs/dated-reviews.md explains each table."""
+
+    source: str
+    old: str
+    new: str
+    scores: pd.DataFrame
+    gaps: pd.DataFrame
+    years: pd.DataFrame
+    search: pd.DataFrame
+    words: pd.DataFrame
+    recorded: bool = False
+
+    def __repr__(self) -> str:
+        if self.recorded:
+            return f"RECORDED results for plain Naive Bayes on real reviews: {self.source}"
+        return f"Measured just now: {self.source}"
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in _TABLES}
+
+    def save(self, path: Path) -> None:
+        tables = {name: table.round(4).to_dict("index") for name, table in self.tables().items()}
+        periods = {"source": self.source, "old": self.old, "new": self.new}
+        write_record(path, _FORMAT, periods | tables)
+
+
+def recorded_findings(path: Path = RECORDED_FILE) -> Findings:
+    """The results that `foldlab drift --out` stored: by default, those that come with the kit."""
+    fields = read_record(path, _FORMAT)
+    tables = {name: pd.DataFrame.from_dict(fields.pop(name), "index") for name in _TABLES}
+    tables["years"].index = tables["years"].index.astype(int)
+    return Findings(**fields, **tables, recorded=True)
