@@ -51,7 +51,8 @@ def model_selection(
         jobs=jobs,
         scheduler=scheduler,
     )
-    typer.echo(f"{len(fits):,} fits are saved in {out}.")
+    typer.echo(model_selection.summarise(fits).to_string())
+    typer.echo(f"{len(fits):,} fits of the {tier} tier are saved in {out}.")
 
 
 @replicate.command()
