@@ -39,7 +39,7 @@ def recorded_fits() -> pd.DataFrame:
 
 
 def errors_of(fits: pd.DataFrame, method: str) -> np.ndarray:
-    """One method's errors, shaped (replication, fit, model). Unfinished replications are left out."""
+    """One method's errors in the finished replications, shaped (replication, fit, model)."""
     own = fits[fits["method"] == method]
     table = own.pivot(index="replication", columns=["repeat", "fold", "model"], values="mse")
     finished = table.sort_index(axis="columns").dropna().to_numpy(copy=True)

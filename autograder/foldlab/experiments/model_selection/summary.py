@@ -17,7 +17,7 @@ FEWEST_FOR_INTERVAL = 10  # a bootstrap of fewer replications is far too narrow
 
 
 def summarise(fits: pd.DataFrame) -> pd.DataFrame:
-    """One column for each method, with 95% intervals. The truth is the run's own mean test error."""
+    """One column for each method, with 95% intervals. The truth is the run's mean test error."""
     truth = errors_of(fits, TEST).mean(axis=(0, 1))
     return pd.DataFrame(
         {
