@@ -33,7 +33,7 @@ def drift(
 ) -> None:
     """Measure how a classifier ages on dated reviews, with lab 06's controls."""
     from foldlab.data import dated
-    from foldlab.experiments.drift import measure
+    from foldlab.experiments.drift import SETTINGS, measure
 
     periods = _period(old), _period(new)
     if out and out.suffix.lower() != ".json":
@@ -53,7 +53,8 @@ def drift(
         raise FoldlabError("Columns, labels and the date order describe your own file: name it.")
     else:
         reviews = dated.rotten_tomatoes()
-    findings = measure(reviews, old=periods[0], new=periods[1])
+    # Stored results must serve whichever system a student chose in lab 05.
+    findings = measure(reviews, SETTINGS if out else SETTINGS[:1], *periods)
     typer.echo(f"{reviews}\nOld: {findings.old}. New: {findings.new}.")
     for name, table in findings.tables().items():
         typer.echo(

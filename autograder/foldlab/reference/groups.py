@@ -26,7 +26,8 @@ def resampled_totals(
     """The column sums of `values` in each of `rounds` bootstrap samples of whole groups."""
     totals = group_totals(values, groups)
     n = len(totals)
-    return np.array([totals[rng.integers(n, size=n)].sum(axis=0) for _ in range(rounds)])
+    times_drawn = (np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(rounds))
+    return np.array([times @ totals for times in times_drawn])
 
 
 def percentile_interval(samples: ArrayLike, confidence: float = 0.95) -> tuple[float, float]:

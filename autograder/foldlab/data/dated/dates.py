@@ -71,7 +71,7 @@ def _from_numbers(numbers: tuple[str, ...], order: str) -> date | None:
 
 
 def _from_words(text: str) -> date | None:
-    """A missing day or month is the first. A missing year shows as the default, which is refused."""
+    """A missing day or month is the first. A missing year becomes 4, which is refused."""
     if not re.search(r"[a-zA-Z]{3}|^\d{4}(\d{4})?(\D|$)|\D\d{4}$", text):
         return None
     try:

@@ -5,12 +5,21 @@ from pathlib import Path
 
 import pandas as pd
 
+from foldlab.errors import FoldlabError
 from foldlab.files import read_record, write_record
 from foldlab.resources import DATASETS_DIR
 
 RECORDED_FILE = DATASETS_DIR / "dated_reviews" / "findings.json"
 _FORMAT = 1
 _TABLES = ("scores", "gaps", "years", "search", "words")
+
+Setting = tuple[float, bool]
+
+
+def row_name(name: str, setting: Setting) -> str:
+    """The name of a row that describes `NaiveBayes(*setting)` trained on the bundled reviews."""
+    alpha, presence = setting
+    return f"{name} ({alpha:g}, {bool(presence)})"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,8 +38,18 @@ class Findings:
 
     def __repr__(self) -> str:
         if self.recorded:
-            return f"RECORDED results for plain Naive Bayes on real reviews: {self.source}"
+            return f"RECORDED results, from an earlier run on real reviews: {self.source}"
         return f"Measured just now: {self.source}"
+
+    def score(self, name: str, setting: Setting) -> pd.Series:
+        """A row of `scores` for one of the systems that were trained on the bundled reviews."""
+        if row_name(name, setting) not in self.scores.index:
+            known = [row.removeprefix(f"{name} ") for row in self.scores.index if name in row]
+            raise FoldlabError(
+                f"These results have no system with the setting {setting}. "
+                f"Choose from: {', '.join(row for row in known if row.startswith('('))}."
+            )
+        return self.scores.loc[row_name(name, setting)]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {name: getattr(self, name) for name in _TABLES}
