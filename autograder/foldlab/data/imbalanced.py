@@ -1,0 +1,14 @@
+"""A small sample of the reviews in which one class is rare."""
+
+import numpy as np
+
+from foldlab.data.corpus import Reviews, development
+
+_KEPT = {0: 40, 1: 160}
+
+
+def mostly_positive() -> Reviews:
+    """The first 40 negative development reviews, then the first 160 positive ones."""
+    reviews = development()
+    rows = [np.flatnonzero(reviews.labels == label)[:count] for label, count in _KEPT.items()]
+    return reviews.take(np.concatenate(rows))
