@@ -60,6 +60,7 @@ def empty_course(tmp_path_factory):
     with gradebook_of(course) as gradebook:
         for lab in (LAB, OTHER_LAB):
             write_atomically(course.source(lab), blank(lab))
+            write_atomically(course.release(lab), blank(lab))
             sync_cells(gradebook, lab, nbformat.reads(blank(lab), 4))
     return course
 

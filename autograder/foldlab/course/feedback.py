@@ -1,19 +1,30 @@
 """Each student's feedback page: their code, each diagnosis, and their markers' comments."""
 
+import json
+from functools import cache
+
 from nbgrader.api import Gradebook
 
 from foldlab.course.marks import Standing, standing_of, standings
 from foldlab.course.pages import render
 from foldlab.files import write_atomically
 from foldlab.grading.layout import RECEIPTS, Course
+from foldlab.grading.recognise import source_of
 from foldlab.grading.result import Result
-from foldlab.ticks import NOT_ATTEMPTED, ticks_of
+from foldlab.resources import LABS_DIR
+from foldlab.ticks import NOT_ATTEMPTED
 
 
 def feedback_page(standing: Standing) -> str:
     """The page. It is made from the stored result, which holds no secret case or solution."""
-    ticks = {tick.name: tick for tick in ticks_of(standing.result.lab)}
-    return render("feedback.html", standing=standing, ticks=ticks, not_attempted=NOT_ATTEMPTED)
+    title = _title(standing.result.lab)
+    return render("feedback.html", standing=standing, title=title, not_attempted=NOT_ATTEMPTED)
+
+
+@cache
+def _title(lab: str) -> str:
+    first_cell = json.loads((LABS_DIR / f"{lab}.ipynb").read_bytes())["cells"][0]
+    return source_of(first_cell).partition("\n")[0].strip("# ")
 
 
 def write_feedback(course: Course, student: str, result: Result, gradebook: Gradebook) -> None:

@@ -24,13 +24,13 @@ _ABOUT_THE_IDEA = {
 
 @dataclass(frozen=True)
 class Question:
-    """`listen_for` is the diagnosis or the idea that a good answer would arrive at."""
+    """`background` is for whoever asks: the diagnosis, or the point of the exercise."""
 
     lab: str
     exercise: str
     mistake: str | None
     text: str
-    listen_for: str
+    background: str
 
 
 def questions_for(standings: list[Standing]) -> list[Question]:
@@ -47,7 +47,7 @@ def _candidates(newest_first: list[Standing]) -> Iterator[Question]:
         for each in standing.failed
         if each.name in ticks and each.mistake
     ]
-    failed.sort(key=lambda each: (each[2].mistake == NOT_ATTEMPTED, each[2].mistake in SLIPS))
+    failed.sort(key=lambda each: _least_telling(*each[1:]))
     if failed:
         yield _about_the_mistake(*failed[0])
         lab, tick, exercise = failed[:2][-1]
@@ -60,14 +60,20 @@ def _candidates(newest_first: list[Standing]) -> Iterator[Question]:
         yield from (_about_the_idea(standing.result.lab, tick, None) for tick in required)
 
 
+def _least_telling(tick: Tick, exercise: Exercise) -> tuple[bool, ...]:
+    """A wrong result usually only repeats a mistake made in a function above it."""
+    return exercise.mistake == NOT_ATTEMPTED, exercise.mistake in SLIPS, tick.kind == "result"
+
+
 def _about_the_mistake(lab: str, tick: Tick, exercise: Exercise) -> Question:
     if exercise.mistake == NOT_ATTEMPTED:
         text = f"How would you start on `{tick.name}`, and where did you get stuck?"
-        return Question(lab, tick.name, exercise.mistake, text, tick.hints[0])
+        return Question(lab, tick.name, exercise.mistake, text, f"A hint: {tick.hints[0]}")
     text = _ABOUT_THE_MISTAKE[tick.kind].format(tick.name)
-    return Question(lab, tick.name, exercise.mistake, text, exercise.message.partition("\n")[0])
+    diagnosis = exercise.message.partition("\n")[0]
+    return Question(lab, tick.name, exercise.mistake, text, f"They were told: {diagnosis}")
 
 
 def _about_the_idea(lab: str, tick: Tick, mistake: str | None) -> Question:
     text = tick.ask or _ABOUT_THE_IDEA[tick.kind].format(tick.name)
-    return Question(lab, tick.name, mistake, text, tick.takeaway)
+    return Question(lab, tick.name, mistake, text, f"The point: {tick.takeaway}")

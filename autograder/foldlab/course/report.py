@@ -4,14 +4,13 @@ import os
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
-from math import ceil
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from foldlab.course.marks import Standing
 from foldlab.course.pages import render
 from foldlab.course.questions import Question, questions_for
-from foldlab.course.summaries import LabSummary
+from foldlab.course.summaries import LabSummary, SharedMistake
 from foldlab.files import write_atomically
 from foldlab.grading.layout import Course
 
@@ -63,13 +62,20 @@ def write_report(course: Course, standings: list[Standing], output: Path) -> Non
         course=course.root.name,
         today=date.today(),
         labs=labs,
-        reteach=[each for lab in labs[::-1] for each in lab.to_reteach()[: ceil(4 / len(labs))]],
+        reteach=_to_reteach(labs),
         problems=problems,
         behind=sorted(behind, key=lambda student: -student.trouble),
         students=students,
         feedback=_link(course.root / "feedback", output.resolve().parent),
     )
     write_atomically(output, page.encode(errors="replace"))
+
+
+def _to_reteach(labs: list[LabSummary]) -> list[SharedMistake]:
+    """Each lab's commonest mistake, latest lab first, then the runners-up to fill two columns."""
+    rounds = zip_longest(*(lab.to_reteach() for lab in reversed(labs)))
+    mistakes = [mistake for each in rounds for mistake in each if mistake]
+    return mistakes[: max(4, len(labs) + len(labs) % 2)]
 
 
 def _link(target: Path, start: Path) -> str:
