@@ -1,0 +1,35 @@
+import pytest
+from support.submissions import EXERCISE, LAB, WRONG, answering, blank, solved
+from typer.testing import CliRunner
+
+from foldlab.cli import app
+from foldlab.errors import FoldlabError
+from foldlab.ticks import ticks_of
+
+
+def check(path):
+    return CliRunner().invoke(app, ["check", str(path)], catch_exceptions=False)
+
+
+@pytest.mark.slow
+def test_the_tick_needs_no_starred_exercise_and_no_particular_name(tmp_path):
+    notebook = solved()
+    for name in (tick.name for tick in ticks_of(LAB) if tick.starred):
+        notebook.edit(name, blank()[name]["source"])
+    done = check(notebook.save(tmp_path / "mine (1).ipynb"))
+    assert done.exit_code == 0
+    assert "Tick earned" in done.output
+
+
+@pytest.mark.slow
+def test_failing_work_exits_1_with_its_diagnosis(tmp_path):
+    done = check(answering(WRONG).save(tmp_path / f"{LAB}.ipynb"))
+    assert done.exit_code == 1
+    assert f"{EXERCISE}: not yet." in done.output
+    assert "expected" in done.output
+
+
+def test_what_is_not_a_lab_is_refused(tmp_path):
+    (path := tmp_path / "lab.ipynb").write_bytes(b"%PDF")
+    with pytest.raises(FoldlabError, match="a PDF"):
+        check(path)
