@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).parents[1])
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from foldlab.ticks import LABS, cases_for, judge, lab_named, observe, ticks_of
 from support.examples import examples_of

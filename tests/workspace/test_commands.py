@@ -1,0 +1,99 @@
+import pytest
+from typer.testing import CliRunner
+
+from foldlab.cli import app
+from foldlab.errors import FoldlabError
+from foldlab.resources import LABS_DIR
+from foldlab.ticks import LABS, Verdict, ticks_of
+from foldlab.workspace import record_verdicts
+
+FIRST, SECOND = LABS[:2]
+
+
+def foldlab(*arguments):
+    result = CliRunner().invoke(app, [str(word) for word in arguments], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    folder = tmp_path / "my labs [é]"
+    foldlab("init", folder)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def earn(folder, lab):
+    record_verdicts(folder, [Verdict(t.name, None, "") for t in ticks_of(lab) if not t.starred])
+
+
+def test_init_copies_every_lab(folder):
+    for lab in LABS:
+        assert (folder / f"{lab}.ipynb").read_bytes() == (LABS_DIR / f"{lab}.ipynb").read_bytes()
+
+
+def test_init_again_restores_what_is_missing_and_overwrites_nothing(folder):
+    mine = [folder / name for name in (f"{FIRST}.ipynb", "Welcome.md", "nbgrader_config.py")]
+    for path in mine:
+        path.write_text("mine")
+    (folder / f"{SECOND}.ipynb").unlink()
+    foldlab("init", folder)
+    assert [path.read_text() for path in mine] == ["mine"] * 3
+    assert (folder / f"{SECOND}.ipynb").exists()
+
+
+def test_status_and_the_welcome_page_follow_progress(folder):
+    assert f"Next: {ticks_of(FIRST)[0].name}, in {FIRST}.ipynb" in foldlab("status")
+    earn(folder, FIRST)
+    status = foldlab("status", folder)
+    assert status.count("tick earned") == 1
+    assert f"in {SECOND}.ipynb" in status
+    foldlab("init")
+    assert f"({SECOND}.ipynb) and work down" in (folder / "Welcome.md").read_text("utf-8")
+
+
+def test_the_latest_verdict_counts(folder):
+    earn(folder, FIRST)
+    record_verdicts(folder, [Verdict(ticks_of(FIRST)[1].name, "wrong_value", "")])
+    assert f"Next: {ticks_of(FIRST)[1].name}" in foldlab("status")
+
+
+def test_reset_keeps_every_earlier_copy_and_other_labs_progress(folder):
+    earn(folder, FIRST)
+    earn(folder, SECOND)
+    notebook = folder / f"{SECOND}.ipynb"
+    for attempt in ("one", "two"):
+        notebook.write_text(attempt)
+        foldlab("reset", "2")
+    assert [path.read_text() for path in sorted((folder / "earlier").iterdir())] == ["one", "two"]
+    assert notebook.read_bytes() == (LABS_DIR / notebook.name).read_bytes()
+    assert foldlab("status").count("tick earned") == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("{", "damaged"), ('{"format": 99, "exercises": {}}', "newer")]
+)
+def test_unreadable_progress_is_reported_and_kept(folder, content, cause):
+    record = folder / ".foldlab" / "progress.json"
+    record.write_text(content)
+    with pytest.raises(FoldlabError, match=cause):
+        foldlab("status")
+    with pytest.raises(FoldlabError, match=cause):
+        earn(folder, FIRST)
+    assert record.read_text() == content
+
+
+def test_progress_in_format_1_opens(folder):
+    stored = '{"format": 1, "exercises": {"split_indices": "passed", "retired": "wrong_value"}}'
+    (folder / ".foldlab" / "progress.json").write_text(stored)
+    assert " 1 of " in foldlab("status").splitlines()[0]
+
+
+def test_bad_arguments_name_the_cause(folder, tmp_path):
+    with pytest.raises(FoldlabError, match="no lab called"):
+        foldlab("reset", "../nine")
+    with pytest.raises(FoldlabError, match="not a working folder"):
+        foldlab("status", tmp_path)
+    with pytest.raises(FoldlabError, match="clean copies"):
+        foldlab("init", LABS_DIR)
