@@ -26,7 +26,8 @@ def test_marks_and_comments_reach_the_student_through_the_exchange(tmp_path):
     run(course, "nbgrader", "autograde", LAB, status=1)
 
     run(course, "nbgrader", "generate_feedback", LAB)
-    assert "No tick yet: 1 of" in course.feedback(student, LAB).read_text(encoding="utf-8")
+    # The wrong variance also spoils the result that is worked out with it.
+    assert "No tick yet: 2 of" in course.feedback(student, LAB).read_text(encoding="utf-8")
     lms.mark_by_hand(course, student, lms.written_cell().grade_id, 1.5, "Written afterwards.")
     run(course, "nbgrader", "release_feedback", LAB)
     run(course, "nbgrader", "fetch_feedback", LAB)
@@ -39,5 +40,5 @@ def test_marks_and_comments_reach_the_student_through_the_exchange(tmp_path):
     rows = csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [(row["status"], row["total"]) for row in rows] == [
         ("needs_attention", ""),
-        ("graded", str(len(lms.required()) - 1 + 1.5)),
+        ("graded", str(len(lms.required()) - 2 + 1.5)),
     ]

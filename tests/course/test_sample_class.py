@@ -1,4 +1,3 @@
-
 import pytest
 
 from foldlab.course.sample_answers import answers_for, fill_in, typical_mistakes
@@ -7,6 +6,7 @@ from foldlab.errors import FoldlabError
 from foldlab.grading.master import read_master
 from foldlab.ticks import LABS, assess, find, ticks_of
 from support.courses import copy_of
+from support.labs import TESTED_LABS
 from support.lms import LAB, blank, empty_course, gradebook_of  # noqa: F401
 
 
@@ -39,7 +39,7 @@ def test_every_listed_exercise_exists():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", TESTED_LABS)
 def test_each_answer_gets_the_verdict_that_it_stands_for(lab):
     master = read_master(blank(lab))
     imports = {}
