@@ -8,18 +8,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from foldlab import data, reference
-from foldlab.ticks.labs.overtraining.committing import CANDIDATES
+from foldlab.reference.tuning import CANDIDATES
 from support.examples import right, wrong
+from support.slips import variants
 
 EQUIVALENT = {}
-
-
-def variants(exercise, build, *slips):
-    """Register `build(slip)` as a wrong answer named `slip`, and `build(None)` as a right one."""
-    for slip in (None, *slips):
-        answer = build(slip)
-        answer.__name__ = slip or "without_a_slip"
-        wrong(exercise, slip)(answer)
 
 
 @right("hand_tuned_rules")

@@ -33,7 +33,8 @@ def drift(
 ) -> None:
     """Measure how a classifier ages on dated reviews, with lab 06's controls."""
     from foldlab.data import dated
-    from foldlab.experiments.drift import SETTINGS, measure
+    from foldlab.experiments.drift import measure
+    from foldlab.reference.tuning import CANDIDATES
 
     periods = _period(old), _period(new)
     if out and out.suffix.lower() != ".json":
@@ -54,7 +55,7 @@ def drift(
     else:
         reviews = dated.rotten_tomatoes()
     # Stored results must serve whichever system a student chose in lab 05.
-    findings = measure(reviews, SETTINGS if out else SETTINGS[:1], *periods)
+    findings = measure(reviews, CANDIDATES if out else CANDIDATES[:1], *periods)
     typer.echo(f"{reviews}\nOld: {findings.old}. New: {findings.new}.")
     for name, table in findings.tables().items():
         typer.echo(

@@ -86,13 +86,13 @@ def look(system: Any) -> Look:
 
     Each distinct set of predictions is one look, remembered in the working folder.
     """
-    predictions = _checked(system.predict(counts()) if hasattr(system, "predict") else system)
+    predictions = _predictions(system)
     correct = int(np.sum(predictions == _table()["label"].to_numpy()))
-    digest = hashlib.sha256(predictions.tobytes()).hexdigest()
+    digest = _digest(predictions)
     path = _record_file()
     try:
         with FileLock(path.with_suffix(".lock"), timeout=10):  # Kernels share the file.
-            looks = read_record(path, _FORMAT)["looks"] if path.exists() else {}
+            looks = _looks(path)
             seen_before = digest in looks
             looks[digest] = correct
             write_record(path, _FORMAT, {"looks": looks})
@@ -105,7 +105,23 @@ def look(system: Any) -> Look:
     return Look(correct, n, list(looks).index(digest) + 1, history, seen_before)
 
 
-def _checked(predictions: Any) -> np.ndarray:
+def look_number(system: Any) -> int | None:
+    """Which look was this system's, if it has had one. Asking shows no score, and is free."""
+    earlier = {digest: i for i, digest in enumerate(_looks(_record_file()), start=1)}
+    return earlier.get(_digest(_predictions(system)))
+
+
+def _looks(path: Path) -> dict[str, int]:
+    """The number right at each look, by the digest of its predictions."""
+    return read_record(path, _FORMAT)["looks"] if path.exists() else {}
+
+
+def _digest(predictions: np.ndarray) -> str:
+    return hashlib.sha256(predictions.tobytes()).hexdigest()
+
+
+def _predictions(system: Any) -> np.ndarray:
+    predictions = system.predict(counts()) if hasattr(system, "predict") else system
     array, n = np.asarray(predictions, dtype=object), len(_table())
     if array.shape != (n,) or not all(np.isscalar(p) and p in (0, 1) for p in array):
         raise FoldlabError(

@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from foldlab.reference.scores import accuracy
 from foldlab.reference.splits import training_rows
 
+# The systems that lab 5 chooses among and lab 6 tests: each is `NaiveBayes(alpha, presence)`.
+CANDIDATES = [(1, False), (3, False), (10, False), (1, True), (3, True), (10, True)]
+
 
 def characteristic_words(
     words: ArrayLike, in_negative: ArrayLike, in_positive: ArrayLike, top: int

@@ -41,6 +41,11 @@ class Findings:
             return f"RECORDED results, from an earlier run on real reviews: {self.source}"
         return f"Measured just now: {self.source}"
 
+    @property
+    def provenance(self) -> str:
+        """What a figure says of where its numbers came from."""
+        return f"{self.source}: {'recorded results' if self.recorded else 'measured in this run'}"
+
     def score(self, name: str, setting: Setting) -> pd.Series:
         """A row of `scores` for one of the systems that were trained on the bundled reviews."""
         if row_name(name, setting) not in self.scores.index:

@@ -1,4 +1,4 @@
-"""A simulation: the bundled reviews, given made-up years, films and stars."""
+"""Simulations in which the drift is known: planted in the bundled reviews, or absent."""
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -48,3 +48,12 @@ def planted_drift(strength: float = 1.0, seed: int = 0) -> DatedReviews:
         films=films,
         source="Simulation",
     ).take(rng.permutation(len(reviews)))
+
+
+def no_drift(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """One period's (right, films), for a classifier whose true accuracy is 0.75 in every period.
+
+    There are 20 films with 15 reviews each. Some films are much easier than others.
+    """
+    films = np.repeat(np.arange(20), 15)
+    return rng.random(len(films)) < rng.beta(3, 1, size=20)[films], films

@@ -13,16 +13,16 @@ from foldlab.experiments.drift.score import Score
 from foldlab.experiments.drift.words import search_words
 from foldlab.reference import NaiveBayes, drift, random_folds, stratified_folds
 from foldlab.reference.groups import group_folds
+from foldlab.reference.tuning import CANDIDATES
 
 Period = tuple[int, int]
-SETTINGS = tuple((alpha, presence) for presence in (False, True) for alpha in (1, 3, 10))  # lab 5's
 _FOLDS = 10
 _LEAST_FILMS = 10  # with a positive review, and with a negative one
 
 
 def measure(
     reviews: DatedReviews,
-    settings: Sequence[Setting] = SETTINGS[:1],
+    settings: Sequence[Setting] = CANDIDATES[:1],
     old: Period = (2000, 2004),
     new: Period = (2015, 2016),
 ) -> Findings:
@@ -49,14 +49,14 @@ def measure(
         scores[name] = Score(part.labels, frozen.predict(part.counts), part.films, seed)
     gaps["film leakage"] = scores["random folds"].minus(scores["folds by film"])
     gaps["time"] = scores["folds by film"].minus(scores["new, unseen films"])
-    years, gaps["retraining"] = _by_year(reviews, frozen, old)
+    years, gains = _by_year(reviews, frozen, old)
     search, words = search_words(early, late)
     return Findings(
         source=reviews.source,
         old=_name(old),
         new=_name(new),
         scores=pd.DataFrame.from_dict({k: score.row() for k, score in scores.items()}, "index"),
-        gaps=pd.DataFrame.from_dict(gaps, "index"),
+        gaps=pd.DataFrame.from_dict(gaps | gains, "index"),
         years=years,
         search=search,
         words=words,
@@ -124,22 +124,27 @@ def _cross_validated(early: DatedReviews) -> dict[str, Score]:
 
 def _by_year(
     reviews: DatedReviews, frozen: NaiveBayes, old: Period
-) -> tuple[pd.DataFrame, dict[str, float]]:
-    """Each later year's new films: the frozen model, and the gain from a retrained one."""
+) -> tuple[pd.DataFrame, dict[str, dict[str, float]]]:
+    """Each later year's new films: the frozen model, and the gains from retraining every year."""
     years = reviews.years
     rows, pooled = {}, []
-    for train, test in drift.rolling_origin(years, old[1] + 1, window=old[1] - old[0] + 1):
+    for recent, test in drift.rolling_origin(years, old[1] + 1, window=old[1] - old[0] + 1):
         year = int(years[test[0]])
         part = reviews.take(test[~np.isin(reviews.films[test], reviews.films[years < year])])
-        if not (_enough(part) and len(np.unique(reviews.labels[train])) == 2):
+        if not (_enough(part) and len(np.unique(reviews.labels[recent])) == 2):
             continue
-        retrained = NaiveBayes().fit(reviews.counts[train], reviews.labels[train])
-        stale, fresh = frozen.predict(part.counts), retrained.predict(part.counts)
-        rows[year] = Score(part.labels, stale, part.films, seed=year).row()
-        rows[year]["retrained"] = float(np.mean(fresh == part.labels))
-        pooled.append([part.labels, stale, fresh, part.films])
+        retrained = (
+            NaiveBayes().fit(reviews.counts[train], reviews.labels[train])
+            for train in (recent, np.flatnonzero((years >= old[0]) & (years < year)))
+        )
+        predictions = [model.predict(part.counts) for model in (frozen, *retrained)]
+        rows[year] = Score(part.labels, predictions[0], part.films, seed=year).row()
+        pooled.append([part.labels, part.films, *predictions])
     if not rows:
-        return pd.DataFrame(), {"accuracy": np.nan}
-    truth, stale, fresh, films = np.hstack(pooled)
-    gain = Score(truth, fresh, films, seed=4).minus(Score(truth, stale, films, seed=4))
-    return pd.DataFrame.from_dict(rows, "index"), gain
+        return pd.DataFrame(), {}
+    truth, films, *systems = np.hstack(pooled)
+    stale, on_recent, on_all = (Score(truth, each, films, seed=4) for each in systems)
+    return pd.DataFrame.from_dict(rows, "index"), {
+        "retraining on recent years": on_recent.minus(stale),
+        "retraining on all years": on_all.minus(stale),
+    }

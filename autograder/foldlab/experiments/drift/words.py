@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from foldlab.data.dated import DatedReviews
-from foldlab.reference import drift
+from foldlab.reference import NaiveBayes, drift
 from foldlab.reference.groups import group_totals
 
 _ALPHA = 0.05
@@ -34,6 +34,7 @@ def search_words(early: DatedReviews, late: DatedReviews) -> tuple[pd.DataFrame,
         str(early.vocabulary[tried[i]]): {
             **_mentions(early, tried[i], "old"),
             **_mentions(late, tried[i], "new"),
+            **_damage(early, late, tried[i]),
             "p_corrected": min(1.0, p[i] * len(tried)),
             "p_by_film": min(1.0, p_by_film[i] * len(tried)),
         }
@@ -58,3 +59,14 @@ def _mentions(part: DatedReviews, column: int, period: str) -> dict[str, int]:
     names = ("positive", "negative", "top_positive", "top_negative")
     counts = [*by_film.sum(axis=0), *by_film[by_film.sum(axis=1).argmax()]]
     return {f"{period}_{name}": int(count) for name, count in zip(names, counts, strict=True)}
+
+
+def _damage(early: DatedReviews, late: DatedReviews, column: int) -> dict[str, int]:
+    """Of the later reviews with the word, how many an old model misjudges: with it, and without."""
+    rows = late.counts[:, [column]].nonzero()[0]
+    every = np.arange(len(early.vocabulary))
+    errors = {}
+    for name, known in (("errors", every), ("errors_without", np.delete(every, column))):
+        model = NaiveBayes().fit(early.counts[:, known], early.labels)
+        errors[name] = int(np.sum(model.predict(late.counts[rows][:, known]) != late.labels[rows]))
+    return errors

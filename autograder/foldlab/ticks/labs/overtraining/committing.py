@@ -7,13 +7,13 @@ import numpy as np
 
 from foldlab import data
 from foldlab.reference import NaiveBayes, accuracy
+from foldlab.reference.tuning import CANDIDATES
 from foldlab.ticks import expect
 from foldlab.ticks.compare import same_result
 from foldlab.ticks.describe import show
 from foldlab.ticks.partitions import bad_folds, partition
 from foldlab.ticks.tick import Case, Mistake, Tick, Wrong, each
 
-CANDIDATES = [(1, False), (3, False), (10, False), (1, True), (3, True), (10, True)]
 _FOLDS = 5
 NOT_STRATIFIED = Mistake(
     "not_stratified", "Each fold needs the same number of positive reviews. Stratify the folds."
