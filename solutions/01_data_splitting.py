@@ -511,7 +511,9 @@ low, high = binomtest(correct, len(y_test)).proportion_ci(0.95, method="wilson")
 print(f"{correct / len(y_test):.1%} of {len(y_test)} (95% interval {low:.1%} to {high:.1%})")
 
 # %% [markdown]
-# That completes the lab. Save the notebook. Lab 2 asks whether we could test on *all* 1,800 reviews, without ever testing on what we trained on.
+# That completes the lab. Save the notebook. If you are studying alone, now compare your work with the model answers and the marking guide. They are in the repository, in `solutions/01_data_splitting.py`, and every lab has such a file.
+#
+# Lab 2 asks whether we could test on *all* 1,800 reviews, without ever testing on what we trained on.
 #
 # ## ★ Optional: does 95% mean 95%?
 #

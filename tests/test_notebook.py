@@ -26,7 +26,7 @@ def test_a_pass_is_shown_and_returns_none(capsys, tmp_path):
 
 
 def test_a_failure_is_shown_and_raises(capsys):
-    with pytest.raises(AssertionError, match="n - 1"):
+    with pytest.raises(AssertionError, match="K - 1"):
         foldlab.check("fold_variance", sample_variance)
     assert capsys.readouterr().out.startswith("fold_variance: not yet.")
 

@@ -23,12 +23,18 @@ def split_indices(n, test_fraction, rng):
 def folder(page, tmp_path):
     with serving(tmp_path, (*FOLDLAB, "start")) as url:
         page.goto(url("lab"))
-        wait_for_kernel(page)
         yield tmp_path / "my-labs"
 
 
 def status(folder):
     return subprocess.run([*FOLDLAB, "status"], cwd=folder, capture_output=True, text=True).stdout
+
+
+def open_from_welcome(page, lab):
+    page.locator(f'.jp-MarkdownViewer ol a[href*="{lab}"]').click()
+    page.wait_for_function(f"jupyterapp.shell.currentWidget.context.path == '{lab}.ipynb'")
+    wait_for_kernel(page)
+    assert page.locator(".jp-Notebook:visible").bounding_box()["width"] > 1000
 
 
 def validate(page):
@@ -46,8 +52,10 @@ def test_from_the_welcome_page_to_a_first_pass(page, folder):
     links = welcome.locator("ol a")
     expect(links).to_have_count(len(LABS))
     assert all(lab in links.nth(i).get_attribute("href") for i, lab in enumerate(LABS))
+    expect(page.get_by_role("tab", name=f"{LABS[0]}.ipynb")).to_be_visible()
     assert "Next: split_indices" in status(folder)
 
+    open_from_welcome(page, LABS[0])
     check = 'foldlab.check("split_indices"'
     run(page, "import foldlab")
     run(page, "def split_indices")
@@ -66,5 +74,13 @@ def test_from_the_welcome_page_to_a_first_pass(page, folder):
     assert "choose_vocabulary" in report
     assert check not in report
 
-    links.nth(1).click()
-    expect(page.get_by_role("tab", name=f"{LABS[1]}.ipynb")).to_be_visible()
+
+def test_a_slider_redraws_its_figure(page, folder):
+    open_from_welcome(page, LABS[1])
+    run(page, "import foldlab")
+    run(page, "def draw_k_folds")
+    output = run(page, "plots.explore(draw_k_folds")
+    expect(output.get_by_alt_text("With 5 folds")).to_be_visible()
+    output.get_by_role("slider").press("ArrowRight")
+    expect(output.get_by_alt_text("With 7 folds")).to_be_visible()
+    expect(output.locator("img")).to_have_count(1)

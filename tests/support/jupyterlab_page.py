@@ -9,6 +9,17 @@ _SHOW = """async index => {
     notebook.activeCellIndex = index;
     await notebook.scrollToItem(index, 'center');
 }"""
+_DRAW_ALL = """() => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    notebook.notebookConfig = {...notebook.notebookConfig, windowingMode: 'none'};
+    return notebook.widgets.length;
+}"""
+_PROSE = """node => {
+    const copy = node.cloneNode(true);
+    copy.querySelectorAll('code, pre, mjx-container').forEach(part => part.remove());
+    return copy.textContent;
+}"""
+TALLEST_OUTPUT = 1500  # pixels
 
 
 def wait_for_kernel(page):
@@ -38,3 +49,39 @@ def run(page, text, typing=None):
     expect(prompt).not_to_have_text(before)
     expect(prompt).not_to_have_text("[*]:")
     return cell.locator(".jp-Cell-outputArea")
+
+
+def run_all(page):
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+
+
+def set_theme(page, theme):
+    name = f"JupyterLab {theme}"
+    page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name)
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", name)
+    expect(page.locator("#jupyterlab-splash")).to_be_hidden(timeout=60_000)
+
+
+def draw_every_cell(page):
+    """Have JupyterLab draw the cells that are out of view, and wait for their mathematics."""
+    cells = page.evaluate(_DRAW_ALL)
+    drawn = page.locator(".jp-Notebook:visible .jp-Cell .jp-InputArea")
+    expect(drawn).to_have_count(cells, timeout=60_000)
+    page.wait_for_timeout(3000)
+
+
+def faults(page):
+    """What looks broken in the open notebook, once every cell is drawn."""
+    notebook = page.locator(".jp-Notebook:visible")
+    broken = notebook.locator('[data-mjx-error], mjx-merror, mjx-mtext[style*="red"]')
+    found = [f"mathematics: {node.evaluate('node => node.outerHTML')}" for node in broken.all()]
+    for block in notebook.locator(".jp-RenderedMarkdown > *").all():
+        text = block.evaluate(_PROSE)
+        if any(mark in text for mark in ("$", "**", "\\", "|--")):
+            found.append(f"markup: {text}")
+    errors = notebook.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
+    found += [f"error: {text}" for text in errors.all_inner_texts()]
+    for output in notebook.locator(".jp-OutputArea-output").all():
+        if (output.bounding_box() or {"height": 0})["height"] > TALLEST_OUTPUT:
+            found.append(f"wall of output: {output.inner_text()[:80]}")
+    return found

@@ -35,19 +35,11 @@ def launch(folder: Path, options: Sequence[str] = ()) -> None:
 
 def _save_layout(layouts: Path, notebook: str) -> None:
     welcome_id, notebook_id = f"markdownviewer-widget:{WELCOME}", f"notebook:{notebook}"
-    panes = [
-        {"type": "tab-area", "currentIndex": 0, "widgets": [id_]}
-        for id_ in (welcome_id, notebook_id)
-    ]
-    dock = {
-        "type": "split-area",
-        "orientation": "horizontal",
-        "sizes": [0.27, 0.73],
-        "children": panes,
-    }
+    # Tabs, not panes: a link opens its lab in the welcome page's pane, which must be full width.
+    dock = {"type": "tab-area", "currentIndex": 0, "widgets": [welcome_id, notebook_id]}
     data = {
         "layout-restorer:data": {
-            "main": {"dock": dock, "current": notebook_id},
+            "main": {"dock": dock, "current": welcome_id},
             "left": {"collapsed": True, "visible": True},
             "right": {"collapsed": True, "visible": True},
         },

@@ -1,4 +1,4 @@
-"""The page that `foldlab start` opens beside the next lab."""
+"""The page that `foldlab start` opens in front of the next lab."""
 
 import json
 from pathlib import Path
@@ -23,6 +23,7 @@ Is your model really any good? These labs teach you how to tell. Each takes 60 t
 - A check that fails names your mistake. Try again as often as you like.
 - `foldlab.hint("exercise_name")` gives a hint, and another each time you ask.
 - Pass every check but the starred one, and the lab's tick is yours.
+- Studying alone? After a pass, compare with the model answer, in the repository's `solutions/`.
 
 This list dates from when you last started. For your progress now, run `!foldlab status` in a cell.
 """
