@@ -124,12 +124,20 @@ def test_canvas_sheet_keeps_everything_else(course, separator, point):
     assert "1 replace a different mark" in printed
 
 
+def test_canvas_states_its_maximum_in_any_language_and_column(course):
+    top = "ID,kfold (8),A,B,Student\n,Manuell,,,\n,10.00,,,Mögliche Punkte\n"
+    filled, printed = fill(course, top + "101,,,,Jo\n")
+    assert filled == top + "101,10,,,Jo\n"
+    assert "out of 10)" in printed
+
+
 def test_blackboard_sheet_in_utf16_with_a_named_column(course):
     header = "Username\tTick 1 [Total Pts: 10 Score] |13\tTick 2 [Total Pts: 10 Score] |14\n"
-    sheet = header + "101\t\t\n102\t\t\n"
+    sheet = header + "101\t\tNeeds Grading\n102\t\t\n"
     with pytest.raises(FoldlabError, match="Name it with --column"):
         fill(course, sheet, encoding="utf-16")
-    filled, _ = fill(course, sheet, "--column", "Tick 2", "--mark", "tick", encoding="utf-16")
+    filled, printed = fill(course, sheet, "--column=Tick 2", "--mark=tick", encoding="utf-16")
+    assert "replace" not in printed
     assert filled == header + "101\t\t10\n102\t\t0\n"
 
 
@@ -171,6 +179,8 @@ def test_excused_and_unlisted_students_are_reported(course):
         ("ID,data splitting (1)\n101,\n", "Which column"),
         ("ID,kfold (1),kfold resit (2)\n101,,\n", "Which column"),
         ("ID,Grade\nzz,\n", "No student in"),
+        ("ID,Grade,Maximum grade\n101,,10\n102,,\n", "row 3: the maximum grade is empty"),
+        ("ID,Grade,Maximum grade\n101,,n/a\n", "row 2: the column is marked out of 'n/a'"),
     ],
 )
 def test_a_doubtful_sheet_is_not_written(course, sheet, message):

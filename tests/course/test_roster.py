@@ -20,6 +20,7 @@ def read(tmp_path):
         ("Last Name,First Name,Username,Student ID\nDoe,Jo,j_d,77\n", ("j_d", "Jo", "Doe")),
         ("Identifier,Full name,Email address\nParticipant 9,李 明,l@x\n", ("l@x", "李 明", "")),
         ("Identifier,Grade\nParticipant 9,\n", ("Participant_9", "", "")),
+        ("id,mark\n101,3\n-----,\nTotal,3\n", ("101", "", "")),
         ("student\njd\n", ("jd", "", "")),
         ("id,first_name,last_name\n101.0,Jo,Doe\n", ("101", "Jo", "Doe")),
     ],

@@ -118,7 +118,7 @@ def export(
         return
     for filled in fill_sheet(course, standings, sheet, output, mark.value if mark else None):
         _list(f"Not filled in for {filled.lab}", filled.left)
-        scale = f", scaled to {filled.scaled_to:g}" if filled.scaled_to else ""
+        scale = f", out of {filled.out_of:g}" if filled.out_of else ""
         replaced = f" {filled.replaced} replace a different mark." if filled.replaced else ""
         typer.echo(
             f"{filled.lab}: {filled.count} marks in {filled.heading!r} "

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -30,7 +31,7 @@ class Filled:
     basis: Basis
     count: int = 0
     replaced: int = 0
-    scaled_to: float | None = None
+    out_of: float | None = None
     left: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -143,12 +144,12 @@ def _fill_row(sheet: Sheet, row: Row, column: int, standing: Standing, filled: F
             "tick": (float(standing.tick), 1.0),
         }[filled.basis]
         stated = _maximum(sheet, row, column)
-        if stated and (maximum := _number(sheet, row, stated)):
-            mark, filled.scaled_to = mark / out_of * maximum, maximum
+        filled.out_of = _number(sheet, row, stated) or out_of
+        mark = mark / out_of * filled.out_of
         text = number(mark).replace(".", "," if re.search(r",\d\d?$", stated) else ".")
         before = row[column].replace(",", ".")
-        same = re.fullmatch(r"\d+(\.\d+)?", before) and number(float(before)) == number(mark)
-        filled.replaced += bool(before) and not same
+        if re.fullmatch(r"\d+(\.\d+)?", before):  # not Blackboard's "Needs Grading"
+            filled.replaced += number(float(before)) != number(mark)
         filled.count += 1
         row[column] = text
         comments = sheet.column("comments")
@@ -158,19 +159,21 @@ def _fill_row(sheet: Sheet, row: Row, column: int, standing: Standing, filled: F
 
 def _maximum(sheet: Sheet, row: Row, column: int) -> str:
     """What the LMS marks this column out of, as the sheet spells it, if it says."""
+    if sheet.column("maximum") is not None:
+        if not sheet.cell(row, "maximum"):
+            raise sheet.table.error(row, "the maximum grade is empty.")
+        return sheet.cell(row, "maximum")
     blackboard = _ASSIGNMENT.search(sheet.table.headings[column])
     points = re.search(r"\d[\d.,]*", blackboard["about"] or "") if blackboard else None
-    canvas = (
-        each[column]
-        for each in sheet.table.rows[:5]
-        if "pointspossible" in map(heading_key, each.cells[:3])
-    )
-    return sheet.cell(row, "maximum") or (points[0] if points else next(canvas, ""))
+    # Canvas's "Points Possible", in whatever language, is a row above the students.
+    above = takewhile(lambda each: each is not sheet.students[0][0], sheet.table.rows)
+    canvas = (each[column] for each in above if re.search(r"\d", each[column]))
+    return points[0] if points else next(canvas, "")
 
 
 def _number(sheet: Sheet, row: Row, text: str) -> float:
     """An LMS writes two decimal places or none, so a group of three digits is thousands."""
-    match = re.fullmatch(r"(\d+(?:[.,\s]\d{3})*)(?:[.,](\d\d?|\d{4,}))?", text)
+    match = re.fullmatch(r"(\d+(?:[.,\s]\d{3})*)(?:[.,](\d\d?|\d{4,}))?", text or "0")
     if not match:
         raise sheet.table.error(row, f"the column is marked out of {text!r}, which is no number.")
     return float(f"{re.sub(r'[^0-9]', '', match[1])}.{match[2] or 0}")

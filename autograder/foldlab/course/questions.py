@@ -54,9 +54,7 @@ def _candidates(newest_first: list[Standing]) -> Iterator[Question]:
         yield _about_the_idea(lab, tick, exercise.mistake)
     for standing in sorted(newest_first, key=lambda each: not each.graded):
         required = [tick for tick in ticks_of(standing.result.lab) if not tick.starred]
-        random.Random(standing.student).shuffle(
-            required
-        )  # so that neighbours are asked different ones
+        random.Random(standing.student).shuffle(required)  # so that neighbours' questions differ
         yield from (_about_the_idea(standing.result.lab, tick, None) for tick in required)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from foldlab.data.tables import Row, Table, read_table
+from foldlab.data.tables import Row, Table, heading_key, read_table
 from foldlab.errors import FoldlabError
 
 # What each column may be headed, best first. `--column ROLE=HEADING` replaces an entry.
@@ -23,6 +23,7 @@ HEADINGS = {
     "comments": ("Feedback comments",),
 }
 _OTHER_IDS = ("SIS User ID", "SIS Login ID")  # Canvas
+_FOOTERS = {"", "total", "grandtotal", "average"}  # the first is a rule, such as -----
 _REMEDY = "Name the column with --column id=HEADING, or Moodle's with --column participant=HEADING."
 
 
@@ -88,7 +89,8 @@ class Sheet:
         self.table: Table = read_table(path, expected, encoding=encoding)
         self._ids = self._id_columns()
         self._roles = {role: self.column(role) for role in HEADINGS.keys() - {"id", "mark"}}
-        self.students = [(row, self._person(row)) for row in self.table.rows if self._has_id(row)]
+        rows = filter(self._is_student, self.table.rows)
+        self.students = [(row, self._person(row)) for row in rows]
 
     def column(self, role: str) -> int | None:
         """The column with that role, if there is one."""
@@ -127,8 +129,9 @@ class Sheet:
             self.table.column("ID", "Username", "Email", "Identifier", remedy=_REMEDY)
         return [column for column in ids if column is not None]
 
-    def _has_id(self, row: Row) -> bool:
-        return any(row[column] for column in self._ids) or bool(self.cell(row, "participant"))
+    def _is_student(self, row: Row) -> bool:
+        ids = [*(row[column] for column in self._ids), self.cell(row, "participant")]
+        return any(text and heading_key(text) not in _FOOTERS for text in ids)
 
     def _person(self, row: Row) -> Person:
         ids = [row[column] for column in self._ids if row[column]]
