@@ -4,6 +4,7 @@ from foldlab.reference.classifiers import NaiveBayes, lexicon_predict
 from foldlab.reference.scores import (
     accuracy,
     f1_score,
+    fold_accuracies,
     fold_variance,
     majority_baseline,
     wilson_interval,
@@ -28,6 +29,7 @@ __all__ = [
     "exact_permutation_test",
     "f1_score",
     "five_by_two_test",
+    "fold_accuracies",
     "fold_variance",
     "holm",
     "lexicon_predict",

@@ -1,5 +1,7 @@
 """Scores for a set of predictions, and how far to trust them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
@@ -7,6 +9,14 @@ from scipy import stats
 
 def accuracy(truth: ArrayLike, predictions: ArrayLike) -> float:
     return float(np.mean(np.asarray(truth) == np.asarray(predictions)))
+
+
+def fold_accuracies(
+    truth: ArrayLike, predictions: ArrayLike, folds: Sequence[ArrayLike]
+) -> np.ndarray:
+    """The accuracy of the predictions on each fold's rows."""
+    right = np.equal(truth, predictions)
+    return np.array([right[np.asarray(fold, dtype=int)].mean() for fold in folds])
 
 
 def wilson_interval(correct: int, n: int, confidence: float = 0.95) -> tuple[float, float]:

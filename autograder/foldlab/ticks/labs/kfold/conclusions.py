@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
 from foldlab.data import Reviews, development
-from foldlab.reference import NaiveBayes, fold_variance, training_rows
+from foldlab.reference import NaiveBayes, fold_accuracies, fold_variance, training_rows
 from foldlab.ticks import expect
 from foldlab.ticks.choices import Option, Question, interpretation_tick
 from foldlab.ticks.compare import close, matches, same_result
@@ -23,7 +23,7 @@ STANDARD_DEVIATION = Mistake(
     "standard_deviation",
     "That is the standard deviation. The variance is its square, so take no square root.",
 )
-_NOT_VARIANCES: dict[Mistake, Callable[[Any], Any]] = {
+NOT_VARIANCES: dict[Mistake, Callable[[Any], Any]] = {
     SAMPLE_VARIANCE: lambda s: np.var(s) * len(s) / (len(s) - 1),
     STANDARD_DEVIATION: np.std,
     Mistake(
@@ -58,7 +58,7 @@ FOLD_VARIANCE = Tick(
         Case(scores=np.array([1.0, 0.0, 1.0, 1.0, 0.5, 1.0])),
     ],
     cases=lambda rng: [Case(scores=rng.uniform(0.6, 0.95, k)) for k in (7, 10, 23)],
-    judge=matches(fold_variance, "one number", _NOT_VARIANCES),
+    judge=matches(fold_variance, "one number", NOT_VARIANCES),
     hints=[
         "There are two averages here: one to find the mean, and one of the squared distances.",
         "With `scores = np.array(scores)`, the distances are `scores - scores.mean()`. "
@@ -85,15 +85,11 @@ BEFORE_SPLIT = Mistake(
 )
 
 
-def _by_fold(right: np.ndarray, folds: Sequence[np.ndarray]) -> list[float]:
-    return [float(right[fold].mean()) for fold in folds]
-
-
-def _leaky_scores(reviews: Reviews, folds: Sequence[np.ndarray]) -> dict[Mistake, list[float]]:
+def _leaky_scores(reviews: Reviews, folds: Sequence[np.ndarray]) -> dict[Mistake, Any]:
     X, y = reviews.counts, reviews.labels
     trains = (training_rows(len(y), fold) for fold in folds)
     return {
-        FITTED_ON_ALL: _by_fold(NaiveBayes().fit(X, y).predict(X) == y, folds),
+        FITTED_ON_ALL: fold_accuracies(y, NaiveBayes().fit(X, y).predict(X), folds),
         BEFORE_SPLIT: [
             MultinomialNB().fit(X[train], y[train]).score(X[fold], y[fold])
             for train, fold in zip(trains, folds, strict=True)
@@ -113,11 +109,11 @@ def _judge_result(case: Case, got: Any) -> None:
         if len(set(reviews.labels[fold])) == 1:
             raise Wrong(NOT_SHUFFLED, f"All {len(fold)} reviews in fold {i} have the same label.")
     predictions = NaiveBayes().predict_out_of_fold(reviews.counts, reviews.labels, folds)
-    expected = _by_fold(predictions == reviews.labels, folds)
+    expected = fold_accuracies(reviews.labels, predictions, folds).tolist()
     if not close(scores, expected):
         same_result("scores", scores, expected, _leaky_scores(reviews, folds))
     same_result("mean", mean, np.mean(expected))
-    foreseen = {mistake: method(expected) for mistake, method in _NOT_VARIANCES.items()}
+    foreseen = {mistake: method(expected) for mistake, method in NOT_VARIANCES.items()}
     same_result("variance", variance, fold_variance(expected), foreseen)
 
 

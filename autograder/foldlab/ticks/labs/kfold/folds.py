@@ -48,7 +48,8 @@ def _read_folds(case: Case, got: Any) -> list[np.ndarray]:
     return partition(got, n, k)
 
 
-def _k_is_used(trials: Sequence[Trial]) -> None:
+def k_is_used(trials: Sequence[Trial]) -> None:
+    """A judge for `under_generators`, which notices a splitter that always makes 5 or 10 folds."""
     counts = set()
     for trial in trials:
         match trial.got:
@@ -74,7 +75,7 @@ RANDOM_FOLDS = Tick(
     ],
     cases=_fold_cases,
     probe=under_generators,
-    judge=in_turn(_k_is_used, random_partition(_read_folds)),
+    judge=in_turn(k_is_used, random_partition(_read_folds)),
     shortcuts=[f"sklearn.{name}" for name in ("KFold", "RepeatedKFold", "StratifiedKFold")],
     hints=[
         "Shuffle the row numbers once. Then think of dealing a pack of cards to k players.",
