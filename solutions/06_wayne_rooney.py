@@ -3,7 +3,7 @@
 #
 # **Your classifier learned its opinions in 2004. Would you trust it in 2016?**
 #
-# In the summer of 2004, Wayne Rooney was eighteen and the best news in English football. A sentiment classifier trained on that summer's papers would have learned that *rooney* is a word of praise. In 2010, after a miserable World Cup, the same word was a good sign that someone was complaining. The classifier would not have noticed, and no amount of cross-validation in 2004 could have warned you. Cambridge's machine learning course calls this the **Wayne Rooney effect**.
+# In the summer of 2004, Wayne Rooney was eighteen and the best news in English football. A sentiment classifier trained on that summer's papers would have learned that *rooney* is a word of praise. By 2010 he had had a miserable World Cup and a very bad press. The classifier would have gone on cheering, and no amount of cross-validation in 2004 could have warned you. Cambridge's machine learning course calls this the **Wayne Rooney effect**.
 #
 # This lab is a detective story. First you commit the crime yourself, in a simulation, to learn what it looks like. Then you take your system from lab 5 to real reviews from 2015 and 2016, and find a body. Time is the obvious suspect, but there are three others. By the end you will be able to:
 #
@@ -51,7 +51,7 @@ from foldlab.plots import planted_drift as simulated
 simulated.draw_dial(strength=1)
 
 # %% [markdown]
-# Seventeen points. Cross-validation was right about the years that it saw. But like everything in labs 1 to 5, it assumes that tomorrow's data is drawn from the same distribution as today's. When that fails, we speak of **distribution shift**, or of **drift** if it happens gradually.
+# Sixteen points. Cross-validation was right about the years that it saw. But like everything in labs 1 to 5, it assumes that tomorrow's data is drawn from the same distribution as today's. When that fails, we speak of **distribution shift**, or of **drift** if it happens gradually.
 #
 # This is not the overtraining of lab 5. There the estimate was wrong, even for today's data. Here it was right, and has gone out of date. The two are relatives, though: a model that leans on names and other accidents suffers most from both.
 #
@@ -98,7 +98,7 @@ plots.draw_splits(
 #
 # Now for reviews in which nobody has planted anything: about 48,000 short quotations from film critics, collected by Rotten Tomatoes between 2000 and 2018. Each has a date, a film and the site's verdict of *fresh* (positive) or *rotten* (negative).
 #
-# **They are not open data**, so the kit does not include them. The next cell downloads them from Flatiron School's teaching repository. Use them for your own study, and do not republish them. If the download is not possible, the cell says how to supply the file, and uses results **recorded** from a run of the same code. The corner of every figure says which you are seeing.
+# **They are not open data**, so the kit does not include them. The next cell downloads them from Flatiron School's teaching repository. Use them for your own study, and do not republish them. If the download is not possible, the cell says how to supply the file, and uses results **recorded** from a run of the same code. Each figure of these reviews says in its corner which you are seeing.
 #
 # The system on trial is yours: `committed_setting` finds the candidate with which you first opened the sealed test set. Scoring it there again is not a new look.
 
@@ -172,7 +172,7 @@ figures.draw_source(findings, my_setting)
 figures.draw_balance(findings, my_setting)
 
 # %% [markdown]
-# Better. This suspect was not stealing points, but covering for someone. In the later reviews your system misses many more of the negative ones. There are also fewer negative ones to miss, so its accuracy hides the loss. At equal balance, three or four points go missing between the two periods.
+# Better. This suspect was not stealing points, but covering for someone. Look at the ends of the lines, which are the recalls. In the later reviews, your system has become a little better on the positive ones and much worse on the negative. But there are fewer negative ones to get wrong, so its accuracy hides the loss. At equal balance, three or four points go missing between the two periods.
 #
 # ### Suspect 3: film leakage
 #
@@ -201,7 +201,7 @@ def film_folds(films, k, rng):
 # %% tags=["demo"]
 films = np.repeat(np.arange(7), [6, 3, 8, 4, 5, 2, 7])
 plots.draw_folds(
-    film_folds(films, 3, np.random.default_rng(0)),
+    film_folds(films, 3, np.random.default_rng(3)),
     "Each film is tested whole, by a model that has read nothing about it",
     groups=films,
     groups_name="film",
@@ -214,7 +214,7 @@ plots.draw_folds(
 # **Predict** its accuracy with random folds, and with yours.
 
 # %% tags=["demo"]
-titles = old.counts[:, np.char.startswith(old.vocabulary.astype(str), "title_")]
+titles = old.counts[:, [word.startswith("title_") for word in old.vocabulary]]
 rng = np.random.default_rng(0)
 for name, folds in [
     ("random folds", reference.random_folds(len(old), 10, rng)),
@@ -224,7 +224,7 @@ for name, folds in [
     print(f"simulation, titles only, {name}: {accuracy(old.labels, predictions):.2f}")
 
 # %% [markdown]
-# Random folds make it look about as good as your real system. Folds by film expose it. (It even falls a little below 0.5: it guesses the commoner training label, and a fold with extra hits leaves extra flops for training.)
+# Random folds make it look about as good as your real system. Folds by film expose it. (It even falls below 0.5. It guesses the commoner training label, and a fold with extra hits leaves extra flops for training.)
 #
 # Pang and Lee's files do not name their films, so for the real control we need a second system. The **snippet model** is plain Naive Bayes, trained on the snippets of 2000 to 2004. It has only ever known one source, which takes suspect 1 out of the picture too.
 
@@ -334,7 +334,7 @@ figures.draw_verdict(findings, my_setting)
 # ### The verdict
 #
 # - **The source** did most of it.
-# - **Film leakage** is small but certain. Its interval is narrow because both scores come from the same reviews.
+# - **Film leakage** is small but clear. Its interval is narrow because both scores come from the same reviews.
 # - **The class balance** stole nothing, but hid the last suspect's work.
 # - **Time** is guilty of a small offence at most. In accuracy, its intervals hold zero comfortably. In balanced accuracy it costs about three points, with intervals that reach down to about zero. We have also looked at two measures and two systems, so lab 4 would tell us not to make much of a narrow escape from zero.
 #
@@ -399,7 +399,7 @@ simulated.draw_retraining(world, policies)
 figures.draw_years(findings)
 
 # %% [markdown]
-# There is no slide. Most years sit a little below the dashed line, and they do so from 2005 onwards. Accuracy jumps about by several points from one year to the next, because a year has only a few dozen films. Had we chosen 2016 alone, we could have announced a collapse. Had we chosen 2017, we could have announced that classifiers improve with age, until someone pointed at that year's baseline.
+# There is no slide. Most years sit a little below the dashed line, and they do so from 2005 onwards. Accuracy jumps about by several points from one year to the next, because a year has only a few dozen films. Had we chosen 2016 alone, we could have announced a fall of six points. Had we chosen 2017, we could have announced that classifiers improve with age, until someone pointed at that year's baseline.
 #
 # Here is what retraining every year would have gained, in points, over those fourteen years. "Recent" means the last five.
 
@@ -573,11 +573,11 @@ scores = cross_val_score(
 print("simulation, years 6 to 10:", scores.round(2))
 
 # %% [markdown]
-# To put dated reviews of your own on trial, save them as a CSV or TSV file, and name its columns. Every figure in `figures` accepts the result.
+# To put dated reviews of your own on trial, save them as a CSV or TSV file, and name its columns. The same controls and figures then work on them.
 #
 # ```python
 # mine = dated.read_reviews("reviews.csv", text="Review", date="Posted", label="Verdict", film="Product")
-# figures.draw_leak(measure(mine, old=(2016, 2018), new=(2023, 2024)))
+# figures.draw_verdict(measure(mine, [my_setting], old=(2016, 2018), new=(2023, 2024)), my_setting)
 # ```
 #
 # ## ★ Optional: how much of the evidence is one film?

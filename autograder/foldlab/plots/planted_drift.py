@@ -30,7 +30,7 @@ def draw_dial(strength: float = 1.0) -> Chart:
         named = world.counts[:, np.isin(world.vocabulary, stars)].sum(axis=1) > 0
         shares = [world.labels[named & (world.years == year)].mean() for year in years]
         opinion.plot(years, shares, style, label=f"stars {name}")
-    opinion.set(ylabel="share of their reviews that are positive", ylim=(0, 1))
+    opinion.set(ylabel="share of reviews positive", ylim=(0, 1))
     by_year = [right[world.years == year].mean() for year in years]
     score.plot(years, by_year, "o-", color=TEST, label="accuracy")
     score.axhline(promised, **TRUTH, label="cross-validation's promise")
@@ -90,7 +90,7 @@ def draw_retraining(
         axes.plot(list(scores), list(scores.values()), style, label=name)
         last[name] = scores[max(scores)]
     axes.axhline(0.5, **BASELINE, label="majority baseline")
-    axes.set(xlabel="made-up year tested", ylabel="accuracy", ylim=(0.45, 1))
+    axes.set(xlabel="made-up year tested", ylabel="accuracy", xticks=list(scores), ylim=(0.45, 1))
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
     found = "; ".join(f"{name}, {score:.2f}" for name, score in last.items())
     return Chart(figure, f"Simulation, in the last year: {found}", "A line for each policy.")

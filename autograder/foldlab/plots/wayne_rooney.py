@@ -29,8 +29,8 @@ def draw_test(findings: Findings, setting: Setting, look: Look) -> Chart:
         findings.new: later,
     }
     title = (
-        f"Your system scores {look.accuracy:.2f} on the sealed test, and {later['accuracy']:.2f} "
-        f"in {findings.new}, where the majority baseline is {later['baseline']:.2f}"
+        f"Your system scores {look.accuracy:.3f} on the sealed test, and {later['accuracy']:.3f} "
+        f"in {findings.new}, where the majority baseline is {later['baseline']:.3f}"
     )
     return _draw_scores(findings, rows, away=1, title=title)
 
@@ -60,7 +60,7 @@ def draw_leak(findings: Findings) -> Chart:
     }
     first, second, third = (row["accuracy"] for row in rows.values())
     title = (
-        f"Keeping films whole moves accuracy by {_points(second - first)} points. Going on to "
+        f"Keeping each film whole moves accuracy by {_points(second - first)} points. Going on to "
         f"{findings.new} moves it by {_points(third - second)}"
     )
     return _draw_scores(findings, rows, away=3, title=title)
@@ -142,7 +142,7 @@ def draw_verdict(findings: Findings, setting: Setting) -> Chart:
         f"In balanced accuracy, your system loses {source:.0f} points to the source and "
         f"{time:.0f} to time",
         "; ".join(
-            f"{' '.join(name.split())}: {row['accuracy']:.1f} points, {row['balanced']:.1f} balanced"
+            f"{' '.join(name.split())}: {row['accuracy']:.1f}, or {row['balanced']:.1f} balanced"
             for name, (_, row) in zip(suspects, gaps.iterrows(), strict=True)
         )
         + ".",
@@ -155,6 +155,7 @@ def draw_search(findings: Findings) -> Chart:
     figure, axes = canvas(size=(7.5, 2.8))
     axes.bar_label(axes.barh(words.index, words, color=BLUE), fmt="{:,.0f}", padding=3)
     axes.invert_yaxis()
+    axes.margins(x=0.1)
     axes.set_xlabel("words that clear this hurdle and those above it")
     return _chart(
         findings.provenance,
@@ -181,14 +182,14 @@ def draw_word(findings: Findings, word: str) -> Chart:
         axes.bar(list(_CLASSES), top, color=list(_CLASSES.values()))
         others = axes.bar(list(_CLASSES), every - top, bottom=top, color=PALE)
         axes.bar_label(others, list(map(str, every)))
-        axes.set_title(getattr(findings, period))
+        axes.set(title=getattr(findings, period), ymargin=0.12)
         axes.set_xlabel(f"coloured: the {top.sum()} that review one film")
-        parts.append(f"{every[0]} positive to {every[1]} negative")
+        parts.append(f"{every[0]} of {every.sum()}")
     panels[0].set_ylabel("reviews with the word")
     return _chart(
         findings.provenance,
         figure,
-        f"“{word}” goes from {parts[0]}, to {parts[1]}",
+        f"Positive reviews with “{word}”: first {parts[0]}, then {parts[1]}",
         "Two pairs of bars, with the reviews of each period's most reviewed film coloured.",
     )
 
@@ -233,7 +234,7 @@ def _draw_scores(findings: Findings, rows: Mapping[str, Any], away: int, title: 
         names.append(f"{name}\n{source}, n = {row['reviews']:,.0f}")
     heights = np.arange(len(table))
     axes.vlines(table["baseline"], heights - 0.3, heights + 0.3, **BASELINE)
-    axes.set_yticks(heights, names)
+    axes.set_yticks(heights, names, parse_math=False)
     axes.set_ylim(len(table) - 0.5, -0.6)
     axes.set_xlabel("accuracy, with its 95% interval (dotted: the majority baseline)")
     alt = "; ".join(

@@ -218,6 +218,7 @@ GAP_INTERVAL = Tick(
         _case([(2, 2)], [(3, 3), (0, 1)], confidence=0.9, seed=0),
         _case([(6, 6), (1, 6)], [(1, 2)], confidence=0.2, seed=1),
         _case([(6, 6), (1, 6)], [(1, 4), (4, 4)], confidence=0.76, seed=2),
+        _case([(2, 2), (0, 2), (0, 2)], [(1, 2)], confidence=0.7, seed=5),
         _case([(9, 9)] * 4 + [(0, 3)] * 4, [(0, 8)] * 3 + [(2, 2)] * 4, confidence=0.2, seed=3),
         _case([(7, 7)] * 5 + [(0, 6)] * 5, [(1, 1)], confidence=0.8, seed=4),
     ],
