@@ -34,6 +34,16 @@ def copy_of(course, folder):
     return Course.open(shutil.copytree(course.root, folder / "course"))
 
 
+def without_foldlab(root, lab, source):
+    """Somebody's own nbgrader course, with no configuration, to which `source` has been added."""
+    course = Course(root)
+    source.save(course.source(lab))
+    with open_gradebook(course):
+        pass
+    run(course, "nbgrader", "generate_assignment", lab)
+    return course
+
+
 def configure(course, line):
     with (course.root / "nbgrader_config.py").open("a") as file:
         print(line, file=file)
