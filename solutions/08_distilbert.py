@@ -186,7 +186,8 @@ import os
 
 from foldlab.errors import FoldlabError
 from foldlab.experiments.devices import choose_device
-from foldlab.experiments.distilbert import replicate
+from foldlab.experiments.distilbert import replicate, summarise
+from foldlab.experiments.distilbert.settings import DESCRIPTIONS
 
 LIVE = os.environ.get("FOLDLAB_LIVE") != "0"  # set this to False to skip training
 WHOLE_STUDY = False
@@ -201,9 +202,8 @@ def train_here(corpus):
         mine = replicate(tier, f"distilbert-{tier}", corpora=[corpus], **size)
     except FoldlabError as error:
         return print(f"{error}\nThe lab goes on with the recorded runs.")
-    kind = "real fine-tuning" if tier == "full" else "a frozen stand-in for fine-tuning"
-    print(f"{len(mine)} fits of tier {tier} ({kind}) on {mine.device[0]}")
-    return mine.groupby("method")[["accuracy", "f1_gpt2", "f1_distilgpt2", "true_accuracy"]].mean()
+    print(f"{len(mine)} fits of tier {tier} ({DESCRIPTIONS[tier]}) on {mine.device[0]}")
+    return summarise(mine).round(4).astype(object).fillna("")
 
 
 train_here("published")
@@ -213,7 +213,7 @@ train_here("published")
 #
 # From here on we read `full` fits recorded on a GPU. They differ from the post's in two ways.
 # There are fewer replications of the costlier methods. And they started from **int8-rounded
-# initial weights**: the pretrained weights rounded to 8 bits, an error of under 1%, and then
+# initial weights**: the pretrained weights rounded to 8 bits, an error of about 1%, and then
 # fine-tuned as usual.
 #
 # Each row is one fit. `accuracy` is on its test fold. `true_accuracy` is the same model's score on

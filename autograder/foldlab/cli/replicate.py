@@ -1,4 +1,4 @@
-"""`foldlab replicate`: run the two published studies, and merge results."""
+"""`foldlab replicate`: run the two published studies, and merge and summarise their results."""
 
 from pathlib import Path
 from typing import Annotated
@@ -41,7 +41,7 @@ def model_selection(
     """Lab 07: how often does each validation method choose the best of 36 networks?"""
     from foldlab.experiments import model_selection
 
-    fits = model_selection.replicate(
+    model_selection.replicate(
         tier,
         out,
         replications=replications,
@@ -51,8 +51,7 @@ def model_selection(
         jobs=jobs,
         scheduler=scheduler,
     )
-    typer.echo(model_selection.summarise(fits).to_string())
-    typer.echo(f"{len(fits):,} fits of the {tier} tier are saved in {out}.")
+    summary(out)
 
 
 @replicate.command()
@@ -87,7 +86,7 @@ def distilbert(
     """Lab 08: can distilBERT tell GPT-2 from distilGPT-2? Repeat an option to give several."""
     from foldlab.experiments.distilbert import replicate as run
 
-    fits = run(
+    run(
         tier,
         out,
         replications=replications,
@@ -102,8 +101,7 @@ def distilbert(
         jobs=jobs,
         scheduler=scheduler,
     )
-    means = fits.groupby(["corpus", "n", "method"])[["accuracy", "true_accuracy"]].mean()
-    typer.echo(f"{means.round(4)}\n{len(fits):,} fits are saved in {out}.")
+    summary(out)
 
 
 @replicate.command()
@@ -131,3 +129,22 @@ def merge(
     from foldlab.data.results import merge_results
 
     typer.echo(f"{out} now holds {len(merge_results(folders, out)):,} fits.")
+
+
+@replicate.command()
+def summary(folder: Annotated[Path, typer.Argument(help="A folder of results.")]) -> None:
+    """Show a run's results beside the published ones. It trains nothing."""
+    from foldlab.data.results import read_results, read_study
+    from foldlab.experiments import distilbert, model_selection
+    from foldlab.experiments.distilbert.settings import DESCRIPTIONS
+
+    study, fits = read_study(folder), read_results(folder)
+    if study.experiment == "distilbert":
+        typer.echo(distilbert.summarise(fits).round(4).to_string(na_rep=""))
+        typer.echo(f"Tier {study.tier}: {DESCRIPTIONS[study.tier]} ({study.settings['model']}).")
+    else:
+        typer.echo(model_selection.summarise(fits).to_string())
+        typer.echo(f"Tier {study.tier}, with {study.settings['rows']:,} simulated rows.")
+    for device, count in fits["device"].value_counts().items():
+        typer.echo(f"{count:,} trained on {device}")
+    typer.echo(f"{len(fits):,} fits are saved in {folder}.")

@@ -28,3 +28,8 @@ RECIPES: dict[str, Training | Head] = {
     "top-block": Training(learning_rate=3e-4),
     "full": Training(),
 }
+DESCRIPTIONS = {
+    "quick": "a frozen stand-in for fine-tuning",
+    "top-block": "a stand-in that fine-tunes only the last block",
+    "full": "real fine-tuning of every weight",
+}

@@ -10,6 +10,8 @@ from foldlab.data.model_selection import (
     TEST,
     errors_of,
 )
+from foldlab.errors import FoldlabError
+from foldlab.experiments.model_selection.protocol import TIERS, plan_fits
 from foldlab.reference import wilson_interval
 from foldlab.reference.selection import hit_rate, mean_interval, selected_models, selection_regret
 
@@ -17,7 +19,16 @@ FEWEST_FOR_INTERVAL = 10  # a bootstrap of fewer replications is far too narrow
 
 
 def summarise(fits: pd.DataFrame) -> pd.DataFrame:
-    """One column for each method, with 95% intervals. The truth is the run's mean test error."""
+    """One column for each method, with 95% intervals, from the finished replications.
+
+    The truth is their mean test error.
+    """
+    if not fits.empty:
+        tier = TIERS[fits["tier"].iloc[0]]
+        due = len(plan_fits([0], tier.test_fits, tier.settings.rows))
+        fits = fits[fits.groupby("replication")["mse"].transform("size") == due]
+    if fits.empty:
+        raise FoldlabError("No replication has finished all its fits yet. Resume the run first.")
     truth = errors_of(fits, TEST).mean(axis=(0, 1))
     return pd.DataFrame(
         {
