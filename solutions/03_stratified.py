@@ -35,7 +35,7 @@ sample = mostly_positive()
 
 
 # %% tags=["demo"]
-def draw_class_mix(seed=4):
+def draw_class_mix(seed=2):
     folds = reference.random_folds(len(sample), 10, np.random.default_rng(seed))
     return figures.class_mix(sample.labels, folds)
 
@@ -156,7 +156,7 @@ figures.variance_pairs(random_runs.var(axis=1), stratified_runs.var(axis=1))
 # **Predict:** now the same model on the imbalanced sample. What will the folds score, with and without stratifying?
 
 # %% tags=["demo"]
-rng = np.random.default_rng(4)
+rng = np.random.default_rng(2)
 kinds = {
     "random": reference.random_folds(len(sample), 10, rng),
     "stratified": reference.stratified_folds(sample.labels, 10, rng),
@@ -323,10 +323,10 @@ def f1_score(truth, predictions, positive):
 # %% tags=["demo"]
 print(f"{'':34}{'negative reviews':^25}{'positive':>11}")
 print(f"{'':23}{'accuracy':>9}{'precision':>11}{'recall':>8}{'F1':>7}{'F1':>10}")
-for name, predictions in (systems | {"flag everything": np.zeros_like(y)}).items():
-    precision, recall = map(float, precision_recall(y, predictions, 0))
-    rare, common = (float(f1_score(y, predictions, label)) for label in (0, 1))
-    accuracy = np.mean(predictions == y)
+for name, predictions in (systems | {"flag everything": np.zeros(200, dtype=int)}).items():
+    precision, recall = map(float, precision_recall(sample.labels, predictions, 0))
+    rare, common = (float(f1_score(sample.labels, predictions, label)) for label in (0, 1))
+    accuracy = np.mean(predictions == sample.labels)
     print(f"{name:23}{accuracy:9.1%}{precision:11.2f}{recall:8.2f}{rare:7.2f}{common:10.2f}")
 
 # %% [markdown]
@@ -391,11 +391,11 @@ from foldlab.reference.imbalance import counts_by_fold
 
 def both_f1s(make_folds):
     """The lexicon's (pooled, averaged) F1, each a mean over 50 partitions."""
-    tables = [counts_by_fold(y, systems["lexicon"], 0, make_folds()) for _ in range(50)]
+    tables = [counts_by_fold(sample.labels, systems["lexicon"], 0, make_folds()) for _ in range(50)]
     return np.array([f1_over_folds(table) for table in tables], dtype=float).mean(axis=0)
 
 
-ks, rng = [2, 5, 10, 20, 40, 100], np.random.default_rng(0)
+ks, y, rng = [2, 5, 10, 20, 40, 100], sample.labels, np.random.default_rng(0)
 random = np.array([both_f1s(lambda k=k: reference.random_folds(200, k, rng)) for k in ks])
 stratified = np.array([both_f1s(lambda k=k: reference.stratified_folds(y, k, rng)) for k in ks])
 figures.pooled_and_averaged(
@@ -492,7 +492,7 @@ stratified_judgement = {"ordering": "c", "steady": "a", "choice": "b", "pooling"
 # %% [markdown]
 # ## In practice
 #
-# So no: a perfectly steady 80% came from a model that had learned nothing useful. When you evaluate a classifier:
+# So no: a perfectly steady 80% came from a model that never found a single negative review. When you evaluate a classifier:
 #
 # 1. **Stratify by default.** It costs nothing, and matters when the data is small or the recalls differ. Keep K no larger than the rarest class.
 # 2. **Put the baseline beside every score.**

@@ -19,7 +19,7 @@ def class_mix(labels: np.ndarray, folds: Sequence[np.ndarray]) -> Chart:
     figure, axes = canvas(size=(7.5, 3.0))
     axes.bar_label(axes.bar(range(len(folds)), counts, color=ORANGE))
     share = axes.axhline(np.mean(counts), label=f"a fair share, {np.mean(counts):g}", **TRUTH)
-    axes.set(xlabel="fold", ylabel="negative reviews in the fold", xticks=range(len(folds)))
+    axes.set(xlabel="fold", ylabel="negative reviews", xticks=range(len(folds)))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.margins(y=0.15)
     figure.legend(handles=[share], frameon=False, loc="outside lower center")
@@ -54,14 +54,15 @@ def score_against_mix(
     for (name, (folds, scores)), marker in zip(runs.items(), "oD", strict=True):
         shares = [np.mean(labels[fold] == 0) for fold in folds]
         points, repeats = np.unique(np.c_[shares, scores], axis=0, return_counts=True)
-        axes.scatter(*points.T, s=60, c=_COLOURS[name], marker=marker, label=f"{name} folds")
+        size = 40 if marker == "D" else 150
+        axes.scatter(*points.T, s=size, c=_COLOURS[name], marker=marker, label=f"{name} folds")
         for point, count in zip(points, repeats, strict=True):
             if count > 1:
-                offset = (9, 4) if marker == "D" else (-24, -12)
-                axes.annotate(f"×{count}", point, offset, textcoords="offset points")
+                offset = (9, 4) if marker == "D" else (-85, -14)
+                axes.annotate(f"{count} {name} folds", point, offset, textcoords="offset points")
     axes.axline((0.2, 0.8), slope=-1, label="share of positive reviews", zorder=0, **BASELINE)
     axes.set(xlabel="share of the fold that is negative", ylabel="accuracy on the fold")
-    axes.margins(0.1)
+    axes.margins(0.2)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.legend(frameon=False, loc="outside lower center", ncols=3)

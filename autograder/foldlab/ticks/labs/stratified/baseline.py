@@ -23,11 +23,12 @@ RETURNS_LABEL = Mistake(
 ALWAYS_ONE = Mistake(
     "assumes_the_majority", "You always guess class 1. Count the training labels to find the class."
 )
-TWO_CLASSES = Mistake(
-    "assumes_two_classes",
-    "You compare only classes 0 and 1, or take the mean of the labels. There may be any number "
-    "of classes, so count each: `np.unique(train_labels, return_counts=True)`.",
+_COUNT_EACH = (
+    "There may be any number of classes, so count each: "
+    "`np.unique(train_labels, return_counts=True)`."
 )
+BY_THE_MEAN = Mistake("assumes_two_classes", f"You take the mean of the labels. {_COUNT_EACH}")
+ZERO_OR_ONE = Mistake("assumes_two_classes", f"You compare only 0 and 1. {_COUNT_EACH}")
 POSITION = Mistake(
     "position_not_label",
     "`argmax` gives the position of the largest count. Look that position up among the classes.",
@@ -77,7 +78,8 @@ MAJORITY_BASELINE = Tick(
             SCORES_TRAINING: lambda train, test: majority_baseline(train, train),
             RETURNS_LABEL: lambda train, test: _commonest(train)[0],
             ALWAYS_ONE: lambda train, test: np.mean(test == 1),
-            TWO_CLASSES: lambda train, test: np.mean(test == (train.mean() > 0.5)),
+            BY_THE_MEAN: lambda train, test: np.mean(test == (train.mean() > 0.5)),
+            ZERO_OR_ONE: lambda train, test: np.mean(test == (sum(train == 1) > sum(train == 0))),
             POSITION: lambda train, test: np.mean(
                 test == np.searchsorted(np.unique(train), _commonest(train)[0])
             ),
@@ -91,7 +93,7 @@ MAJORITY_BASELINE = Tick(
     ),
     shortcuts=["sklearn.DummyClassifier"],
     hints=[
-        "There are two steps. Training finds one label. Testing asks how often that label is right.",
+        "Training finds one label. Testing asks how often that label is right.",
         "`classes, counts = np.unique(train_labels, return_counts=True)` lists the classes, lowest "
         "first, and `counts.argmax()` is the position of the first largest count.",
     ],

@@ -114,7 +114,7 @@ BEST_THRESHOLD = Tick(
     ),
     shortcuts=["sklearn.precision_recall_curve", "sklearn.roc_curve"],
     hints=[
-        "Sort the items from the highest score down. A threshold flags some first part of that list.",
+        "Sort the items, highest score first. A threshold flags some first part of that list.",
         "If the first m items hold h hits, then F1 is `2 * h / (m + wanted.sum())`. `np.cumsum` "
         "gives every h at once.",
         "Only the last item of each run of equal scores is a place where you can stop.",

@@ -1,0 +1,36 @@
+"""What lab 03's example answers cannot show within the usual time limit."""
+
+import numpy as np
+
+from foldlab.ticks import cases_for, find, judge, observe
+
+
+def verdict_on(name, answer):
+    tick = find(name)
+    cases = cases_for(tick, 0)
+    return judge(tick, cases, observe(tick, answer, cases, seconds=0.3))
+
+
+def test_looping_for_ever_on_unequal_classes_is_named():
+    def waits_for_a_pair(labels, k, rng):
+        zeros, ones = (list(rng.permutation(np.flatnonzero(labels == c))) for c in (0, 1))
+        folds = [[] for _ in range(k)]
+        while zeros or ones:
+            if zeros and ones:
+                min(folds, key=len).extend([zeros.pop(), ones.pop()])
+        return folds
+
+    verdict = verdict_on("stratified_folds", waits_for_a_pair)
+    assert verdict.mistake == "assumes_balanced"
+    assert "did not finish" in verdict.example
+
+
+def test_counting_afresh_for_each_threshold_is_named():
+    def tries_every_score(wanted, scores):
+        def f1(threshold):
+            flagged = scores >= threshold
+            return 2 * np.sum(wanted & flagged) / (wanted.sum() + flagged.sum())
+
+        return max(scores, key=f1)
+
+    assert verdict_on("best_threshold", tries_every_score).mistake == "rescans_every_threshold"
