@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from foldlab.data import development, polarity
 from foldlab.ticks.judgement import judge
 from foldlab.ticks.observation import observe
 from foldlab.ticks.registry import LABS, find, lab_named, ticks_of
@@ -35,6 +34,8 @@ def assess(name: str, answer: Any, seed: int = 0) -> Verdict:
 
 def preload() -> None:
     """Import every lab's ticks and read the bundled reviews, ahead of forking."""
+    from foldlab.data import development, polarity  # slow, and most commands do without it
+
     for lab in LABS:
         ticks_of(lab)
     development()
