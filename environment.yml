@@ -12,10 +12,8 @@ dependencies:
   - scikit-learn>=1.6
   - pandas>=2.2
   - matplotlib-base>=3.9
-  - pytest
+  # Not pip's torch, which loads the system's C++ library. That can be too old for conda's scipy.
+  - pytorch>=2.6
   - pip
   - pip:
-      # PyTorch's own builds cover CUDA, Apple's MPS and plain CPUs.
-      - torch==2.13.0
-      - transformers>=5
       - -e .[deep]
