@@ -409,7 +409,7 @@ draw_intervals()
 plots.explore(draw_intervals, test_size=[10, 20, 50, 200, 500, 2000, 6000])
 
 # %% [markdown]
-# About one in twenty misses, whatever the size. More test data makes the intervals narrower, not more often right. It takes some 6,000 test items to pin this accuracy down to ±1 point.
+# A few miss: one in twenty in the long run, whatever the size. More test data makes the intervals narrower, not more often right. It takes some 6,000 test items to pin this accuracy down to ±1 point.
 #
 # The interval allows for one thing only: the luck of drawing independent test items for one fixed model. It knows nothing of leaks, of choosing the best of many tries, or of a world that has changed since the data was collected. Later labs take those in turn.
 #
@@ -423,7 +423,7 @@ plots.explore(draw_intervals, test_size=[10, 20, 50, 200, 500, 2000, 6000])
 # - `my_training_accuracy` and `my_test_accuracy`: that one model's unrounded accuracy on each set, as a proportion;
 # - `my_interval`: the 95% Wilson interval for the test accuracy.
 #
-# The check repeats the work from your split, so any random split will do. Use your own functions or, in a result exercise like this one, those of the same name in `reference`. Make everything in this cell from `reviews`, since the demonstrations are skipped when a notebook is marked.
+# The check repeats the work from your split, so any random split will do. Use your own functions or, in a result exercise like this one, those of the same name in `reference`. Make everything in this cell from `reviews`, so that it does not depend on a demonstration that you may change.
 
 # %% exercise="split_result"
 my_train = my_test = my_training_accuracy = my_test_accuracy = my_interval = ...

@@ -17,8 +17,8 @@ from playwright.sync_api import sync_playwright
 
 from foldlab.authoring import source_notebook
 from foldlab.ticks import LABS, lab_named
-from support.jupyter import serving
-from support.jupyterlab_page import draw_every_cell, faults, run_all, set_theme, wait_for_kernel
+from support.jupyter import EVERY_CELL_DRAWN, serving
+from support.jupyterlab_page import faults, run_all, set_theme, wait_for_kernel
 
 SCREEN = {"width": 1000, "height": 2000}
 
@@ -35,12 +35,11 @@ def photograph(page, stem):
 def inspect(browser, lab, out):
     with tempfile.TemporaryDirectory() as folder, browser.new_page(viewport=SCREEN) as page:
         nbformat.write(source_notebook(lab), Path(folder, f"{lab}.ipynb"))
-        with serving(folder) as url:
+        with serving(folder, settings=EVERY_CELL_DRAWN) as url:
             page.set_default_timeout(1_800_000)
             page.goto(url(f"doc/tree/{lab}.ipynb"))
             wait_for_kernel(page)
             run_all(page)
-            draw_every_cell(page)
             for theme in ("Light", "Dark"):
                 set_theme(page, theme)
                 photograph(page, out / f"{lab[:2]}-{theme.lower()}")

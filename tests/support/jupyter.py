@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from foldlab.files import write_atomically
+
 JUPYTER_LAB = (sys.executable, "-m", "jupyterlab", "--allow-root")
 QUIET = (
     "--no-browser",
@@ -22,12 +24,17 @@ QUIET = (
     "--LabApp.extension_manager=readonly",
     "--LabApp.expose_app_in_browser=True",
 )
+NO_NEWS = {"apputils-extension/notification": {"fetchNews": "false"}}
+EVERY_CELL_DRAWN = NO_NEWS | {"notebook-extension/tracker": {"windowingMode": "none"}}
 
 
 @contextmanager
-def serving(folder, command=JUPYTER_LAB):
+def serving(folder, command=JUPYTER_LAB, settings=NO_NEWS):
     """Run `command` in `folder`, and yield a function from a path, such as "lab", to its URL."""
     with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w") as log:
+        for plugin, values in settings.items():
+            file = Path(home, f"config/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings")
+            write_atomically(file, json.dumps(values))
         environment = os.environ | {
             "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
             "JUPYTER_CONFIG_DIR": f"{home}/config",

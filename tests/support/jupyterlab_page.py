@@ -9,16 +9,11 @@ _SHOW = """async index => {
     notebook.activeCellIndex = index;
     await notebook.scrollToItem(index, 'center');
 }"""
-_DRAW_ALL = """() => {
-    const notebook = jupyterapp.shell.currentWidget.content;
-    notebook.notebookConfig = {...notebook.notebookConfig, windowingMode: 'none'};
-    return notebook.widgets.length;
-}"""
-_PROSE = """node => {
+_PROSE = """nodes => nodes.map(node => {
     const copy = node.cloneNode(true);
     copy.querySelectorAll('code, pre, mjx-container').forEach(part => part.remove());
     return copy.textContent;
-}"""
+})"""
 TALLEST_OUTPUT = 1500  # pixels
 
 
@@ -62,21 +57,14 @@ def set_theme(page, theme):
     expect(page.locator("#jupyterlab-splash")).to_be_hidden(timeout=60_000)
 
 
-def draw_every_cell(page):
-    """Have JupyterLab draw the cells that are out of view, and wait for their mathematics."""
-    cells = page.evaluate(_DRAW_ALL)
-    drawn = page.locator(".jp-Notebook:visible .jp-Cell .jp-InputArea")
-    expect(drawn).to_have_count(cells, timeout=60_000)
-    page.wait_for_timeout(3000)
-
-
 def faults(page):
-    """What looks broken in the open notebook, once every cell is drawn."""
+    """What looks broken in the open notebook. Serve it with EVERY_CELL_DRAWN."""
     notebook = page.locator(".jp-Notebook:visible")
-    broken = notebook.locator('[data-mjx-error], mjx-merror, mjx-mtext[style*="red"]')
-    found = [f"mathematics: {node.evaluate('node => node.outerHTML')}" for node in broken.all()]
-    for block in notebook.locator(".jp-RenderedMarkdown > *").all():
-        text = block.evaluate(_PROSE)
+    expect(notebook.locator("mjx-container").first).to_be_attached(timeout=60_000)
+    page.wait_for_timeout(2000)  # MathJax has started, and says nothing when it finishes.
+    broken = notebook.locator('mjx-container:has(mjx-merror, mjx-mtext[style*="red"])')
+    found = [f"mathematics: {text}" for text in broken.all_text_contents()]
+    for text in notebook.locator(".jp-RenderedMarkdown > *").evaluate_all(_PROSE):
         if any(mark in text for mark in ("$", "**", "\\", "|--")):
             found.append(f"markup: {text}")
     errors = notebook.locator('[data-mime-type="application/vnd.jupyter.stderr"]')

@@ -4,6 +4,7 @@ import base64
 import io
 import textwrap
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -48,23 +49,25 @@ class Chart:
     alt: str
 
     def __post_init__(self) -> None:
-        wrapped = textwrap.fill(self.title, int(self.figure.get_figwidth() * 10.5))
+        wrapped = textwrap.fill(self.title, int(self.figure.get_figwidth() * 10))
         self.figure.suptitle(wrapped, x=0.01, ha="left", fontsize=11.5, fontweight="bold")
 
     def __repr__(self) -> str:
         return f"Figure: {self.title.rstrip('.')}. {self.alt}"
 
-    def png(self) -> bytes:
+    @cached_property
+    def _png(self) -> str:
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format="png", dpi=_DPI)
-        return buffer.getvalue()
+        return base64.b64encode(buffer.getvalue()).decode()
+
+    def html(self) -> str:
+        width = round(self.figure.get_figwidth() * _PIXELS_PER_INCH)
+        return (
+            f'<img alt="{escape(repr(self))}" width="{width}" style="max-width:100%;height:auto" '
+            f'src="data:image/png;base64,{self._png}">'
+        )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """JupyterLab gives a plain PNG output no alt text, so it gets an `img` tag as well."""
-        png = base64.b64encode(self.png()).decode()
-        width = round(self.figure.get_figwidth() * _PIXELS_PER_INCH)
-        tag = (
-            f'<img alt="{escape(repr(self))}" width="{width}" style="max-width:100%;height:auto" '
-            f'src="data:image/png;base64,{png}">'
-        )
-        return {"text/html": tag, "image/png": png}
+        return {"text/html": self.html(), "image/png": self._png}

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any
 
 from foldlab.plots.chart import Chart
@@ -27,5 +28,20 @@ def explore(draw: Callable[..., Chart], **choices: Sequence[Any]) -> None:
             style={"description_width": "initial"},
             layout={"width": "28em"},
         )
-    output = ipywidgets.interactive_output(lambda **chosen: display(draw(**chosen)), sliders)
-    display(ipywidgets.VBox([*sliders.values(), output]))
+
+    def drawn() -> str:
+        return draw(**{name: slider.value for name, slider in sliders.items()}).html()
+
+    # An Output widget needs replies from the front end, which can stall a headless run.
+    picture = ipywidgets.HTML(drawn())
+
+    def redraw(_: object) -> None:
+        picture.value = f'<div style="opacity:0.4">{picture.value}</div>'  # Drawing may be slow.
+        try:
+            picture.value = drawn()
+        except Exception as error:  # `draw` often calls a student's function.
+            picture.value = f"<pre>{escape(f'{type(error).__name__}: {error}')}</pre>"
+
+    for slider in sliders.values():
+        slider.observe(redraw, "value")
+    display(ipywidgets.VBox([*sliders.values(), picture]))
