@@ -110,16 +110,14 @@ for fold in stratified_folds(sample.labels, 10, np.random.default_rng(0)):
 # %% exercise="stratified_result"
 my_random = my_stratified = random_variance = stratified_variance = ...
 ### BEGIN SOLUTION
-my_random = reference.random_folds(len(reviews), 10, np.random.default_rng(1))
-my_stratified = stratified_folds(reviews.labels, 10, np.random.default_rng(2))
-
-
-def corpus_variance(folds):
+my_rng = np.random.default_rng(2004)
+my_random = reference.random_folds(len(reviews), 10, my_rng)
+my_stratified = stratified_folds(reviews.labels, 10, my_rng)
+variances = []
+for folds in (my_random, my_stratified):
     predictions = NaiveBayes().predict_out_of_fold(reviews.counts, reviews.labels, folds)
-    return fold_variance(fold_accuracies(reviews.labels, predictions, folds))
-
-
-random_variance, stratified_variance = corpus_variance(my_random), corpus_variance(my_stratified)
+    variances.append(fold_variance(fold_accuracies(reviews.labels, predictions, folds)))
+random_variance, stratified_variance = variances
 ### END SOLUTION
 stratified_result = {
     "random_folds": my_random,
@@ -412,19 +410,15 @@ figures.pooled_and_averaged(
 # %% exercise="imbalanced_result"
 small_random = small_stratified = small_random_variance = small_stratified_variance = my_f1 = ...
 ### BEGIN SOLUTION
-small_random = reference.random_folds(len(sample), 10, np.random.default_rng(1))
-small_stratified = stratified_folds(sample.labels, 10, np.random.default_rng(2))
-
-
-def sample_predictions(folds):
-    return NaiveBayes(alpha=0.3).predict_out_of_fold(sample.counts, sample.labels, folds)
-
-
-small_random_variance, small_stratified_variance = (
-    fold_variance(fold_accuracies(sample.labels, sample_predictions(folds), folds))
-    for folds in (small_random, small_stratified)
-)
-my_f1 = f1_score(sample.labels, sample_predictions(small_stratified), 0)
+my_rng = np.random.default_rng(2004)
+small_random = reference.random_folds(len(sample), 10, my_rng)
+small_stratified = stratified_folds(sample.labels, 10, my_rng)
+variances = []
+for folds in (small_random, small_stratified):
+    predictions = NaiveBayes(alpha=0.3).predict_out_of_fold(sample.counts, sample.labels, folds)
+    variances.append(fold_variance(fold_accuracies(sample.labels, predictions, folds)))
+small_random_variance, small_stratified_variance = variances
+my_f1 = f1_score(sample.labels, predictions, 0)
 ### END SOLUTION
 imbalanced_result = {
     "random_folds": small_random,

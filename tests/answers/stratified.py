@@ -17,6 +17,26 @@ from foldlab import data, reference
 from foldlab.data.imbalanced import mostly_positive
 from support.examples import right, wrong
 
+EQUIVALENT = {
+    **{
+        f"{exercise}: my_rng = np.random.default_rng({seed})": "Any seed will do."
+        for exercise in ("stratified_result", "imbalanced_result")
+        for seed in (2003, 2005)
+    },
+    "f1_over_folds: return (f1(*counts.mean(axis=0)), np.mean([f1(*row) for row in counts]))": (
+        "Scaling all three counts leaves F1 as it was."
+    ),
+    **{
+        f"best_threshold: f1 = {factor} * hits / (flagged + np.sum(wanted))": (
+            "A constant factor does not move the maximum."
+        )
+        for factor in (1, 3)
+    },
+    "best_threshold: return scores[order][np.argmax(f1 + last_of_its_score)]": (
+        "Adding 1 lifts the best allowed cut above every other."
+    ),
+}
+
 
 def shuffled_classes(labels, rng, classes=None):
     classes = np.unique(labels) if classes is None else classes

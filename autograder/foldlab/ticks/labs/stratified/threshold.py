@@ -92,6 +92,8 @@ def _case(wanted: Any, scores: Any) -> Case:
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
+    # Here it is best to flag everything.
+    yield _case([1, 1, 0, 1], np.sort(rng.random(4)))
     for n, decimals in [(41, 0), (300, 1), (150_000, 6)]:
         wanted = rng.permutation(n) % 5 == 0
         yield _case(wanted, (rng.normal(size=n) + wanted).round(decimals))
