@@ -306,8 +306,9 @@ simulated.draw_coverage({"resampling reviews": by_review, "resampling films": by
 my_folds = old_accuracy = new_accuracy = my_gap = ...
 ### BEGIN SOLUTION
 my_folds = groups.group_folds(old.films, 10, np.random.default_rng(0))
-old_predictions = NaiveBayes().predict_out_of_fold(old.counts, old.labels, my_folds)
-old_accuracy = accuracy(old.labels, old_predictions)
+old_accuracy = accuracy(
+    old.labels, NaiveBayes().predict_out_of_fold(old.counts, old.labels, my_folds)
+)
 new_accuracy = accuracy(new.labels, NaiveBayes().fit(old.counts, old.labels).predict(new.counts))
 my_gap = old_accuracy - new_accuracy
 ### END SOLUTION

@@ -12,7 +12,16 @@ from foldlab.reference.tuning import CANDIDATES
 from support.examples import right, wrong
 from support.slips import variants
 
-EQUIVALENT = {}
+EQUIVALENT = {
+    "nested_cross_validate: "
+    "means = [np.sum([score(s, rows, inner) for inner in others]) for s in settings]": (
+        "Sums and means of equally many scores are in the same order."
+    ),
+    "overtraining_result: "
+    "my_folds = reference.stratified_folds(reviews.labels, 5, np.random.default_rng(1))": (
+        "Any seed is allowed."
+    ),
+}
 
 
 @right("hand_tuned_rules")

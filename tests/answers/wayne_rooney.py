@@ -13,7 +13,14 @@ from foldlab.reference import NaiveBayes, random_folds
 from support.examples import right, wrong
 from support.slips import variants
 
-EQUIVALENT = {}
+EQUIVALENT = {
+    "drift_result: my_folds = groups.group_folds(old.films, 10, np.random.default_rng(1))": (
+        "Any seed is allowed."
+    ),
+    "polarity_flips: return np.flatnonzero((old * new < 0) & (p_values <= alpha / len(old)))": (
+        "A normal p-value meets the threshold exactly only by an accident of rounding."
+    ),
+}
 
 
 @right("temporal_split")

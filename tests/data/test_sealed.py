@@ -94,3 +94,11 @@ def test_a_damaged_record_is_reported_and_kept(tmp_path):
     with pytest.raises(FoldlabError, match="damaged"):
         sealed.look(ONES)
     assert record.read_text() == "{"
+
+
+def test_asking_for_a_look_number_is_not_a_look(tmp_path):
+    assert sealed.look_number(ONES) is None
+    assert list(tmp_path.iterdir()) == []
+    sealed.look(ZEROS)
+    sealed.look(ONES)
+    assert (sealed.look_number(ZEROS), sealed.look_number(ONES)) == (1, 2)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from foldlab.data.dated.dates import read_dates
-from foldlab.data.dated.reviews import DatedReviews, from_raw_texts
+from foldlab.data.dated.reviews import DatedReviews, from_raw_texts, standard
 from foldlab.data.tables import Row, Table, read_table
 from foldlab.errors import FoldlabError
 
@@ -59,7 +59,7 @@ def read_reviews(
 
 
 def _film(row: Row, column: int | None) -> str:
-    name = "" if column is None else " ".join(row[column].casefold().split())
+    name = "" if column is None else standard(row[column])
     return f"film {name}" if name else f"row {row.number}"
 
 
@@ -74,6 +74,8 @@ def _read_labels(
     meaning = dict.fromkeys(good, 1) | dict.fromkeys(bad, 0)
     for row in rows:
         if _key(row[column]) not in meaning:
+            if not row[column]:
+                raise table.error(row, "the label is empty. Fill it in, or delete the row.")
             raise table.error(
                 row,
                 f"the label {row[column][:60]!r} is neither positive ({', '.join(good)}) nor "
@@ -93,4 +95,4 @@ def _key(label: str) -> str:
     try:
         return f"{float(label.replace(',', '.').replace('−', '-')):g}"
     except ValueError:
-        return label.strip().casefold()
+        return standard(label)

@@ -1,6 +1,7 @@
 """Reviews that know when they were written, and about what."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -46,11 +47,16 @@ class DatedReviews(Reviews):
         return self.take((self.years >= first) & (self.years <= last))
 
 
+def standard(text: str) -> str:
+    """One spelling for texts that differ only in case, spacing or how a letter was typed."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+
+
 def from_raw_texts(
     texts: Iterable[str], labels: ArrayLike, dates: ArrayLike, films: ArrayLike, source: str
 ) -> DatedReviews:
     """Reviews whose texts are cut down to their words, in lower case."""
-    words = [" ".join(_WORD.findall(text.lower().replace("’", "'"))) for text in texts]
+    words = [" ".join(_WORD.findall(standard(text))) for text in texts]
     if not any(words):
         raise FoldlabError(f"{source} has no review with a word in it.")
     vectoriser = CountVectorizer(analyzer=str.split)
