@@ -88,7 +88,7 @@ def random_folds(n, k, rng):
 #
 # With `folds` of `[[4, 0, 2], [1, 5], [6, 3]]`, the first round fits on rows 1, 3, 5 and 6. If that model gets two of rows 4, 0 and 2 right, the first of the three scores is 2/3.
 #
-# `y` and each fold are NumPy arrays, and `X[rows]` selects rows. Count the rows with `len(y)`: `len(X)` fails on sparse counts. The check will hand you a *spy*, a model that notes every row it is shown.
+# `y` and each fold are NumPy arrays. Select rows with `X[rows]`, and count them with `len(y)`: our word counts are a sparse matrix, on which `len` and `np.delete` fail. The check will hand you a *spy*, a model that notes every row it is shown.
 
 
 # %% exercise="cross_validate"
@@ -264,7 +264,7 @@ figures.one_dataset(
 # To find out we need the truth, and real data never gives it. So the rest of the lab uses **simulated** data. Each item has 40 features of normal noise, and its class shifts the first to −1 or +1. The classifier, `NearestMean`, averages each class's training items, and gives a new item the class of the nearer mean. Since we made this world, a formula gives any such model's exact accuracy on new data.
 
 # %% tags=["demo"]
-X, y = clouds.sample(100, np.random.default_rng(3))
+X, y = clouds.sample(100, np.random.default_rng(0))
 model = NearestMean().fit(X, y)
 figures.two_clouds(X, y, model.centres, truth=clouds.true_accuracy(model.centres))
 
@@ -323,7 +323,7 @@ same, fresh = three_methods([(X, y)] * 300, rng), three_methods(datasets[:300], 
 figures.same_and_fresh(same, fresh, truth=truths.mean())
 
 # %% [markdown]
-# The upper panel is all that you can ever see with one dataset. Repeated K-fold settles on a number there, but not on the truth. The lower panel shows how wrong each method really is. Going from a split to K-fold helps greatly, because ten times as many items are tested. Repeating helps only a little, because they are the same items again.
+# The upper panel is all that you can ever see with one dataset. Repeated K-fold settles on a number there, but it is about four points from the truth, because these 100 items happen to be easy. The lower panel shows how wrong each method really is. Going from a split to K-fold helps greatly, because ten times as many items are tested. Repeating helps only a little, because they are the same items again.
 #
 # There are two kinds of luck, and $R$ repeats divide only one of them:
 #
@@ -375,15 +375,17 @@ draw_choice_of_k()
 plots.explore(draw_choice_of_k, n=[40, 60, 100, 200, 400])
 
 # %% [markdown]
-# More data, by far: it shrinks both the bias and the spread. Finally, back to the real reviews. Watch the two columns as K grows.
+# More data, by far: it shrinks both the bias and the spread. Finally, back to the real reviews. Watch the two columns as K grows. Each is an average over eight shuffles.
 
 # %% tags=["demo"]
 rng = np.random.default_rng(0)
 print("  K   mean   variance between folds")
-for k in [2, 5, 10, 20, 100]:
-    folds = reference.random_folds(len(reviews), k, rng)
-    scores = quick_scores(NaiveBayes(), reviews.counts, reviews.labels, folds)
-    print(f"{k:3}  {scores.mean():.1%}   {fold_variance(scores):.5f}")
+for k in [2, 5, 10, 20, 50]:
+    shuffles = [reference.random_folds(len(reviews), k, rng) for _ in range(8)]
+    runs = np.array(
+        [quick_scores(NaiveBayes(), reviews.counts, reviews.labels, f) for f in shuffles]
+    )
+    print(f"{k:3}  {runs.mean():.1%}   {runs.var(axis=1).mean():.5f}")
 
 # %% [markdown]
 # The mean soon levels off. The variance between folds keeps rising, but only because the folds are getting smaller. Never compare it across different K.

@@ -356,8 +356,8 @@ def corrected_t_test(differences, n_train, n_test):
 # 3. `p_sign` and `p_mcnemar`: your two sign tests, on all 1,800 predictions at once.
 # 4. `p_corrected_t`: your corrected t-test, on the ten differences in accuracy.
 #
-# The check recomputes all three from your folds, so do not round them. **Predict** first: which will be
-# the smallest?
+# The check recomputes all three from your folds, so do not round them. If one of your tests has you
+# stuck, its namesake in `reference` is allowed here. **Predict** first: which will be the smallest?
 
 # %% exercise="significance_result"
 my_folds = p_sign = p_mcnemar = p_corrected_t = ...
@@ -624,12 +624,16 @@ significance_findings = {
 # of scikit-learn's own models. For Holm's method, statsmodels has `multipletests(p_values, method="holm")`.
 
 # %% tags=["demo"]
+from sklearn.feature_selection import VarianceThreshold
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
 
 cv = StratifiedKFold(10, shuffle=True, random_state=0)  # a fixed seed gives both the same folds
+seen_words = VarianceThreshold()  # drops the words that a round's training rows never use
 a_right, b_right = (
-    cross_val_predict(model, reviews.counts, reviews.labels, cv=cv) == reviews.labels
+    cross_val_predict(make_pipeline(seen_words, model), reviews.counts, reviews.labels, cv=cv)
+    == reviews.labels
     for model in (MultinomialNB(), BernoulliNB())
 )
 plus, minus = np.sum(a_right & ~b_right), np.sum(b_right & ~a_right)
@@ -662,7 +666,8 @@ for n in (200, 1800, 6000):
 # Each of `n` independent items goes to A alone with probability `p_plus`, to B alone with probability
 # `p_minus`, and is otherwise a tie; all three probabilities are above 0. Return the **exact** probability
 # that McNemar's test gives $p \le$ `alpha`, in favour of either system. Do not simulate: add up the
-# probabilities of all the outcomes (plus, minus) that the test rejects. The check goes up to `n = 70`.
+# probabilities of all the outcomes (plus, minus) that the test rejects. The check goes up to `n = 70`, and
+# none of its p-values is exactly `alpha`.
 #
 # With `n = 6` and `alpha = 0.05`, only 6 to 0 and 0 to 6 are rejected. So
 # `mcnemar_power(6, 0.5, 0.25, 0.05)` is $0.5^6 + 0.25^6 = 0.01587$.

@@ -17,6 +17,13 @@ from sklearn.naive_bayes import MultinomialNB
 from foldlab import data, reference
 from support.examples import right, wrong
 
+EQUIVALENT = {
+    f"kfold_result: my_folds = random_folds(len(reviews), 10, np.random.default_rng({seed}))": (
+        "Any seed will do."
+    )
+    for seed in (2003, 2005)
+}
+
 
 @right("random_folds")
 def by_array_split(n, k, rng):

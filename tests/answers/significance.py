@@ -11,6 +11,18 @@ from scipy import special, stats
 from foldlab import data, reference
 from support.examples import right, wrong
 
+EQUIVALENT = {
+    "significance_result: p_corrected_t = corrected_t_test(fold_gaps, n_train=1620, n_test=180)": (
+        "The model answer takes a list as well as an array."
+    ),
+    "significance_result: my_folds = "
+    "reference.stratified_folds(labels, 10, np.random.default_rng(1))": "Any seed will do.",
+    "mcnemar_power: untied, plus = np.tril_indices(n + 2)": "The extra outcomes have no chance.",
+    "mcnemar_power: return np.sum(chance[p < alpha])": (
+        "The exercise promises that no p-value equals alpha, where rounding could decide the mark."
+    ),
+}
+
 
 def variant(exercise, mistake, name, method, **changes):
     """Register `method` with some of its steps changed. A `mistake` of None means right."""
@@ -180,6 +192,13 @@ def round_by_round(a, b, rounds, rng):
         total = sum(-d if flip else d for d, flip in zip(differences, flips, strict=True))
         s += abs(total) >= abs(sum(differences))
     return smoothed(s, rounds)
+
+
+@right("paired_permutation_test")
+def a_child_generator_for_each_pair(a, b, rounds, rng):
+    swaps = np.array([child.random(rounds) < 0.5 for child in rng.spawn(len(a))]).T
+    gaps = np.where(swaps, b, a).mean(axis=1) - np.where(swaps, a, b).mean(axis=1)
+    return (np.count_nonzero(abs(gaps) >= abs(a.mean() - b.mean())) + 1) / (rounds + 1)
 
 
 @wrong("paired_permutation_test", "unpaired")

@@ -44,7 +44,7 @@ def variances(values: ArrayLike, by_luck: float) -> Chart:
     axes.legend(frameon=False)
     title = (
         f"The variance averages {found.mean():.5f}, "
-        f"but one shuffle can give {found.min():.4f} and another {found.max():.4f}"
+        f"but ranges from {found.min():.4f} to {found.max():.4f}"
     )
     return Chart(figure, title, "A histogram of variances, with the binomial prediction marked.")
 
@@ -71,7 +71,7 @@ def same_and_fresh(same: Estimates, fresh: Estimates, truth: float) -> Chart:
     figure.legend(handles=[line], frameon=False, loc="outside lower center")
     apparent, real = (100 * np.std(list(each.values())[-1]) for each in (same, fresh))
     title = (
-        f"Repeated K-fold varies by {apparent:.1f} points on one dataset, "
+        f"Repeated K-fold varies by {apparent:.1f} points on one simulated dataset, "
         f"but by {real:.1f} between datasets"
     )
     return Chart(figure, title, "Two panels, each with a strip of dots for each method.")

@@ -196,7 +196,9 @@ LEAVE_ONE_OUT = Tick(
             BOTH_CLASSES: lambda X, y: _nearer_mean(X, y, np.ones(2), 1),
         },
     ),
-    on_error=lambda case, error: REFITS if error == "timeout" else None,
+    on_error=lambda case, error: (
+        REFITS if error == "timeout" and len(case.args["y"]) > 1000 else None
+    ),
     hints=[
         "Leaving out one row changes only one of the two means. Which, and by how much?",
         "If a class has m rows that sum to `total`, its mean without row `x` is "

@@ -91,7 +91,10 @@ def _probe(call: Call, case: Case) -> dict[str, Any]:
     seed = case.args["rng"].seed
     twin = np.random.default_rng(seed)
     p, again = call(), call(rng=twin)
-    return {"p": p, "again": again, "drew": twin.random() != np.random.default_rng(seed).random()}
+    unused = np.random.default_rng(seed)
+    # An answer may draw from the generator itself, or from children that it spawns.
+    now, before = ((rng.random(), rng.spawn(1)[0].random()) for rng in (twin, unused))
+    return {"p": p, "again": again, "drew": now != before}
 
 
 def _p_value(got: Any) -> float:

@@ -1,4 +1,4 @@
-"""What lab 03's example answers cannot show within the usual time limit."""
+"""Mistakes in labs 02 and 03 that show as running out of time, tried under a short limit."""
 
 import numpy as np
 
@@ -34,3 +34,17 @@ def test_counting_afresh_for_each_threshold_is_named():
         return max(scores, key=f1)
 
     assert verdict_on("best_threshold", tries_every_score).mistake == "rescans_every_threshold"
+
+
+def test_refitting_for_each_row_is_named_but_an_endless_loop_is_not_mistaken_for_it():
+    def refits(X, y):
+        for i, row in enumerate(X):
+            others = np.arange(len(y)) != i
+            yield np.argmin([np.linalg.norm(row - X[others & (y == c)].mean(0)) for c in (0, 1)])
+
+    def never_ends(X, y):
+        while len(y):
+            X = X + 0
+
+    assert verdict_on("leave_one_out", refits).mistake == "refits_every_row"
+    assert verdict_on("leave_one_out", never_ends).mistake == "timeout"
