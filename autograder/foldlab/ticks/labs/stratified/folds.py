@@ -7,7 +7,7 @@ import numpy as np
 
 from foldlab.ticks.describe import show
 from foldlab.ticks.labs.kfold.folds import k_is_used
-from foldlab.ticks.partitions import LOSES_ITEMS, bad_folds, draw_folds, partition, read_folds
+from foldlab.ticks.partitions import LOSES_ITEMS, draw_folds, partition, read_folds
 from foldlab.ticks.randomness import random_partition, under_generators
 from foldlab.ticks.tick import Case, Mistake, Rng, Tick, Wrong, in_turn
 
@@ -66,12 +66,18 @@ def stratified_partition(got: Any, labels: np.ndarray, k: int) -> list[np.ndarra
             wrong.picture = draw_folds(read_folds(got, n), n, labels)
         raise
     for label, size in zip(classes, sizes, strict=True):
-        counts = [np.count_nonzero(labels[fold] == label) for fold in folds]
+        counts = [int(np.sum(labels[fold] == label)) for fold in folds]
         if max(counts) - min(counts) > 1:
             evidence = f"gave the folds {show(counts)} items of class {label}."
             mistake = UNEVEN_REMAINDER if size % k else NOT_STRATIFIED
-            raise bad_folds(mistake, evidence, folds, n, labels)
+            raise Wrong(mistake, evidence, picture=_draw_counts(counts, label))
     return folds
+
+
+def _draw_counts(counts: Sequence[int], label: int) -> str:
+    scale = min(1, 40 / max(counts))
+    bars = (f"fold {i:<3}{'█' * round(scale * count)} {count}" for i, count in enumerate(counts))
+    return "\n".join([f"items of class {label}", *bars])
 
 
 def _read(case: Case, got: Any) -> list[np.ndarray]:
