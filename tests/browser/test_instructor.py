@@ -1,6 +1,9 @@
 """An instructor's week with a sample class: formgrader, the report and the feedback pages."""
 
 import csv
+import re
+from contextlib import contextmanager
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +12,7 @@ from foldlab.course.sample_class import generate_sample_class
 from foldlab.course.setup import init_course
 from support.courses import automatic_marks, copy_of, run
 from support.jupyter import serving
-from support.lms import gradebook_of, mark_by_hand, required, written_cell
+from support.lms import gradebook_of, mark_by_hand, written_cell
 from support.submissions import EXERCISE, LAB, answering
 
 pytestmark = pytest.mark.slow
@@ -45,50 +48,67 @@ def exported(course):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+@contextmanager
+def formgrader(page, course):
+    """Start JupyterLab in the course, open formgrader from its menu, and yield formgrader's frame."""
+    page.route(re.compile(r"https?://(?!127\.0\.0\.1)"), lambda route: route.abort())  # MathJax
+    with serving(course.root) as url:
+        page.goto(url("lab"))
+        page.get_by_role("menuitem", name="Nbgrader").click()
+        page.get_by_role("menuitem", name="Formgrader").click()
+        frame = page.frame_locator("iframe")
+        expect(frame.get_by_role("link", name=LAB, exact=True)).to_be_visible()
+        yield frame
+
+
 def enter(page, field, text):
     """Type into one of formgrader's boxes, and wait until it is saved."""
-    expect(page.locator(f"#{EXERCISE}_check")).to_have_attribute("placeholder", "1")  # loaded
-    page.wait_for_load_state("networkidle")
     with page.expect_response(lambda response: response.request.method == "PUT") as saved:
-        page.locator(field).fill(text)
-        page.locator(field).blur()
+        field.fill(text)
+        field.blur()
     assert saved.value.ok
 
 
 def test_a_written_answer_marked_in_formgrader_reaches_the_export(page, graded, tmp_path):
     course = copy_of(graded, tmp_path)
-    with serving(course.root) as url:
-        page.goto(url("lab"))
-        page.get_by_role("menuitem", name="Nbgrader").click()
-        page.get_by_role("menuitem", name="Formgrader").click()
-        formgrader = page.frame_locator("iframe")
-        expect(formgrader.get_by_role("link", name=LAB, exact=True)).to_be_visible()
+    with formgrader(page, course) as frame:
+        frame.get_by_role("link", name="Manage Students").click()
+        frame.locator("tr", has_text="markup").get_by_role("link").first.click()
+        for _ in ("assignment", "notebook"):
+            with page.expect_event("framenavigated"):
+                frame.locator("td").get_by_role("link", name=LAB).click()
+        expect(frame.get_by_text("random_folds: passed.")).to_be_visible()
+        expect(frame.locator(f"input#{WRITTEN}")).to_have_class(re.compile("needs_manual_grade"))
+        expect(frame.locator(f"#{WRITTEN}-comment")).to_have_attribute(
+            "placeholder", re.compile(".")
+        )
+        enter(page, frame.locator(f"input#{WRITTEN}"), "1.5")
+        enter(page, frame.locator(f"#{WRITTEN}-comment"), "Say why the folds overlap.")
+        live = frame.locator("#live").count()
 
-        with gradebook_of(course) as gradebook:
-            submission = gradebook.find_submission_notebook(LAB, LAB, STUDENT).id
-        page.goto(url(f"formgrader/submissions/{submission}/"))
-        expect(page.get_by_text(f"{EXERCISE}: passed.")).to_be_visible()
-        enter(page, f"input#{WRITTEN}", "1.5")
-        enter(page, f"#{WRITTEN}-comment", "Say why the folds overlap.")
-
-    row, checks = exported(course)[STUDENT], len(required(LAB))
-    assert [float(row[key]) for key in (WRITTEN, "score", "total")] == [1.5, checks, checks + 1.5]
-    page.goto(course.feedback(STUDENT, LAB).as_uri())
+    row = exported(course)["markup"]
+    assert (row[WRITTEN], float(row["total"])) == ("1.5", float(row["score"]) + 1.5)
+    page.goto(course.feedback("markup", LAB).as_uri())
     expect(page.get_by_text("Say why the folds overlap.")).to_be_visible()
+    assert not live, "a student's HTML is live in the marker's session"
 
 
-def test_formgraders_autograde_button_gives_the_same_marks(page, ungraded, graded, tmp_path):
+def test_formgraders_buttons_give_the_same_marks_and_pages(page, ungraded, graded, tmp_path):
     course, students = copy_of(ungraded, tmp_path), (STUDENT, "markup")
-    with serving(course.root) as url:
-        for student in students:
-            page.goto(url(f"formgrader/manage_submissions/{LAB}"))
-            row = page.locator("tr", has=page.locator(".student-id", has_text=student))
-            row.locator(".autograde a").click()
-            expect(page.locator(".modal")).to_contain_text("Successfully autograded")
-    marks, rows, expected = automatic_marks(graded), exported(course), exported(graded)
+    with formgrader(page, course) as frame:
+        frame.locator(".num-submissions a").click()
+        for student, button in product(students, ("autograde", "generate-feedback")):
+            frame.locator("tr", has_text=student).locator(f".{button} a").click()
+            expect(frame.locator(".modal")).to_contain_text("Successfully")
+            frame.get_by_role("button", name="OK").click()
+            expect(frame.locator(".modal")).to_have_count(0)
+    for student in students:
+        assert (
+            course.feedback(student, LAB).read_bytes() == graded.feedback(student, LAB).read_bytes()
+        )
+    marks = automatic_marks(graded)
     assert automatic_marks(course) == {student: marks[student] for student in students}
-    assert [rows[each] for each in students] == [expected[each] for each in students]
-    assert [rows[each]["tick"] for each in students] == ["yes", "no"]
+    assert [marks[student][f"{EXERCISE}_check"] for student in students] == [1, 0]
 
 
 def test_the_pages_open_offline_and_students_text_is_inert(browser, graded, tmp_path):
