@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Lab 5: Overtraining
 #
-# **You never trained on the test set, and your test score went up ten points. Is your classifier any better?**
+# **You never trained on the test set, and your test score went up nine points. Is your classifier any better?**
 #
 # Everyone knows not to test on the training data. This lab is about the mistake that people make *after* they know that. You will make it yourself, on purpose, and feel how much it resembles progress. By the end you will be able to:
 #
@@ -139,7 +139,7 @@ climbs_by_size = {
 figures.draw_sizes(climbs_by_size)
 
 # %% [markdown]
-# A larger test set wears out more slowly, but it wears out.
+# A larger test set wears out more slowly, but it wears out. The smallest levels off only because it is running out of mistakes that these rules can mend.
 #
 # ### The arithmetic of luck
 #
@@ -517,7 +517,7 @@ my_system = NaiveBayes(*my_setting).fit(reviews.counts, reviews.labels)
 sealed.look(my_system)
 
 # %% [markdown]
-# That is your result, whether you like it or not. With 200 reviews, it can differ from your cross-validated score by five points through chance alone. The sealed score is not the more *precise* of the two. Its virtue is that nothing was chosen by it. **Make a note of `my_setting`:** lab 6 takes this system to reviews from another decade.
+# That is your result, whether you like it or not. With 200 reviews, it can differ from your cross-validated score by five points through chance alone. The sealed score is not the more *precise* of the two. Its virtue is that nothing was chosen by it. Lab 6 will take this same system to reviews from another decade.
 #
 # Are you wondering what another candidate would have scored? That itch is how section 1 began. You may look: edit the cell below. Different predictions count as another look, and you will be shown the cost. As it stands, the cell hands in the same predictions again, which teaches you nothing new and so is free.
 
@@ -544,7 +544,7 @@ sealed.look(NaiveBayes(*tempted_by).fit(reviews.counts, reviews.labels))
 # %% [markdown]
 # ## In practice
 #
-# So, is your classifier any better after those ten points? A test set that guided the changes cannot tell you.
+# So, is your classifier any better after those nine points? A test set that guided the changes cannot tell you.
 #
 # 1. **Seal a test set** at the start, and open it when the system is frozen.
 # 2. **Put every step that learns inside the folds:** vocabulary, scaling, selection and tuning.

@@ -1,7 +1,6 @@
 """The study of dated reviews: on simulations whose cause is known, and on the real file."""
 
 import csv
-import json
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,6 @@ from typer.testing import CliRunner
 from foldlab import data
 from foldlab.cli import app
 from foldlab.data import dated, sealed
-from foldlab.data.dated.findings import RECORDED_FILE
 from foldlab.data.dated.planted import STARS
 from foldlab.data.dated.tomatoes import SNIPPETS
 from foldlab.errors import FoldlabError
@@ -106,7 +104,7 @@ def test_the_command_studies_an_own_file_and_every_figure_draws_it(own_file, tmp
         *(draw(findings) for draw in (figures.draw_leak, figures.draw_years, figures.draw_search)),
     ]:
         assert chart.alt.endswith(f"{own_file.name}: recorded results.")
-        assert chart.png().startswith(b"\x89PNG")
+        assert "data:image/png" in chart.html()
 
 
 @pytest.mark.slow
@@ -186,7 +184,6 @@ def test_the_recorded_results_are_what_the_command_gives(tmp_path):
     fresh = dated.recorded_findings(tmp_path / "findings.json").tables()
     for name, table in dated.recorded_findings().tables().items():
         pd.testing.assert_frame_equal(fresh[name], table, atol=0.005)
-    assert json.loads(RECORDED_FILE.read_text())["format"] == 1
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ def test_resampled_totals_agree_with_scipy():
     right, films = no_drift(rng)
     totals = groups.resampled_totals(right, films, 4000, rng)
     theirs = stats.bootstrap(
-        [right.reshape(20, -1).sum(axis=1)], np.sum, method="percentile", rng=rng
+        [right.reshape(20, -1).sum(axis=1, dtype=float)], np.sum, method="percentile", rng=rng
     )
     assert groups.percentile_interval(totals) == pytest.approx(theirs.confidence_interval, abs=3)
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
-from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike
 
 from foldlab.data import Reviews
@@ -79,12 +78,12 @@ def draw_climbs(climbs: ArrayLike) -> Chart:
         axes.fill_between(range(len(low[row])), low[row], high[row], color=colour, alpha=0.18, lw=0)
     axes.axhline(means[1, 0], **BASELINE, label="fresh reviews, no rules")
     axes.set(xlabel="random rules tried", ylabel="accuracy (mean, and middle 80% of runs)")
-    axes.legend(frameon=False, loc="upper left")
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     gains = runs[..., -1] - runs[..., 0]
     return Chart(
         figure,
-        f"Over {len(runs)} runs, the reused score moves by {_points(means[0])} points and the "
-        f"fresh score by {_points(means[1])}",
+        f"Over {len(runs)} runs: {_points(means[0])} points on the reused reviews, "
+        f"{_points(means[1])} on fresh ones",
         f"Two curves with bands. The reused score gained more than the fresh in "
         f"{np.sum(gains[:, 0] > gains[:, 1])} of {len(runs)} runs.",
     )
@@ -105,7 +104,7 @@ def draw_sizes(climbs_by_size: Mapping[int, ArrayLike]) -> Chart:
         ends[size] = mean[-1]
     axes.axhline(0, **TRUTH, label="an honest test set")
     axes.set(xscale="log", xlabel="random rules tried", ylabel="reused gain − fresh gain (points)")
-    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.legend(frameon=False)
     small, large = min(ends), max(ends)
     return Chart(
@@ -222,7 +221,7 @@ def draw_leaderboard(scores: ArrayLike, shown: ArrayLike) -> Chart:
         figure,
         f"An open leaderboard gives away {len(own)} scores, and the Ladder "
         f"{len(np.unique(released))}",
-        "A cloud of scores about one half, and a line that steps up a few times.",
+        "A cloud of scores about one half, and a line that seldom steps up.",
     )
 
 

@@ -12,7 +12,7 @@ def _option(text: str, name: str, explanation: str) -> Option:
 
 
 def _best_of_many() -> Question:
-    scores = np.random.default_rng(3).binomial(150, 0.8, size=40) / 150
+    scores = np.random.default_rng(15).binomial(150, 0.8, size=40) / 150
     return Question(
         "best_of_40",
         f"A team scores 40 separately built systems on the same 150 test items (simulated). The "
