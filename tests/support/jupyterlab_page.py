@@ -32,7 +32,7 @@ def code_cell(page, text):
 
 
 def run(page, text, typing=None):
-    """Run the cell that holds `text`, first replacing its code with `typing`. Returns its output."""
+    """Run the cell that holds `text`, after replacing its code with `typing`. Gives its output."""
     cell = code_cell(page, text)
     prompt = cell.locator(".jp-InputPrompt")
     before = prompt.inner_text()
