@@ -18,11 +18,11 @@ from support.cluster import local_cluster, scheduler  # noqa: F401
 slow = pytest.mark.slow
 
 
-@pytest.fixture(params=["processes", "cluster"])
+@pytest.fixture(params=["threads", "processes", "cluster"])
 def two_workers(request):
     if request.param == "cluster":
         return {"scheduler": request.getfixturevalue("scheduler")}
-    return {"jobs": 2}
+    return {"jobs": 2, "threads": request.param == "threads"}
 
 
 @slow
@@ -56,6 +56,14 @@ def test_one_job_still_runs_in_another_process():
 def test_a_long_task_holds_up_neither_other_results_nor_leaving():
     with closing(run_tasks(time.sleep, [3600, 0], jobs=2)) as results:
         assert next(results) == (0, None)
+
+
+def test_a_running_thread_does_not_keep_python_from_exiting():
+    script = (
+        "import time\nfrom foldlab.parallel import run_tasks\n"
+        "next(run_tasks(time.sleep, [3600, 0.1], jobs=2, threads=True))"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
 
 
 @slow

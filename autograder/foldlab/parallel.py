@@ -1,15 +1,17 @@
-"""Running independent tasks on local processes or on a Dask cluster."""
+"""Running independent tasks on threads, on local processes or on a Dask cluster."""
 
 import itertools
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from multiprocessing.pool import ThreadPool
+from typing import Any, TypeVar
 
 from foldlab.errors import FoldlabError
 
@@ -29,17 +31,21 @@ def run_tasks(
     *,
     jobs: int = 1,
     scheduler: str | None = None,
+    threads: bool = False,
 ) -> Generator[tuple[Task, Result], None, None]:
     """Yield `(task, function(task))` for every task, in the order that they finish.
 
     The work runs on `jobs` freshly spawned processes or, given the address of a Dask `scheduler`,
     on its workers. They need foldlab but share no files with us: the function, each task and each
     result are pickled. `tasks` is read only as workers come free. A task's exception is raised
-    here, and ends the run.
+    here, and ends the run. With `threads`, local work runs in this process instead.
     """
+    if not 1 <= jobs <= MAX_JOBS:
+        raise FoldlabError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
+    local = _threads if threads else _processes
     waiting = iter(tasks)
     running: dict[Future[Result], Task] = {}
-    with _cluster(scheduler) if scheduler else _processes(jobs) as (executor, capacity):
+    with _cluster(scheduler) if scheduler else local(jobs) as (executor, capacity):
         while True:
             room = max(TASKS_PER_WORKER * capacity() - len(running), 0)
             for task in itertools.islice(waiting, room):
@@ -52,10 +58,26 @@ def run_tasks(
                 yield running.pop(future), future.result()
 
 
+class _DaemonThreads(Executor):
+    """Unlike a `ThreadPoolExecutor`, it lets Python exit while a task is running."""
+
+    def __init__(self, pool: ThreadPool) -> None:
+        self._pool = pool
+
+    def submit(self, function: Callable[..., Result], /, *args: Any, **kwds: Any) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._pool.apply_async(function, args, kwds, future.set_result, future.set_exception)
+        return future
+
+
+@contextmanager
+def _threads(jobs: int) -> Iterator[Workers]:
+    with ThreadPool(jobs) as pool:
+        yield _DaemonThreads(pool), lambda: jobs
+
+
 @contextmanager
 def _processes(jobs: int) -> Iterator[Workers]:
-    if not 1 <= jobs <= MAX_JOBS:
-        raise FoldlabError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
     # Spawned, because a fork inherits our secrets, and hangs once torch has started its threads.
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
@@ -78,6 +100,7 @@ def _processes(jobs: int) -> Iterator[Workers]:
 def _prepare_worker(lifeline: Connection, threads: int) -> None:
     """Take a fair share of the cores, and exit as soon as the parent gives up or is killed."""
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent to act on.
 
     def exit_when_cut() -> None:
         multiprocessing.connection.wait([lifeline])

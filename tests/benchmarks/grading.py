@@ -28,13 +28,12 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.courses import automatic_marks, without_foldlab
-from support.submissions import Notebook, blank, written_answer
-
 from foldlab.course.sample_answers import answers_for
 from foldlab.course.setup import init_course
 from foldlab.grading.confine import adopt_orphans
 from foldlab.grading.layout import Course
+from support.courses import automatic_marks, without_foldlab
+from support.submissions import Notebook, blank, written_answer
 
 LAB = "04_significance"
 CORES = sorted(os.sched_getaffinity(0))[:2]

@@ -1,10 +1,10 @@
 import pytest
-from support.submissions import EXERCISE, LAB, WRONG, answering, blank, solved
 from typer.testing import CliRunner
 
 from foldlab.cli import app
 from foldlab.errors import FoldlabError
 from foldlab.ticks import ticks_of
+from support.submissions import EXERCISE, LAB, WRONG, answering, blank, solved
 
 
 def check(path):

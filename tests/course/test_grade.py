@@ -8,15 +8,15 @@ import nbformat
 import psutil
 import pytest
 from nbgrader.apps import NbGraderAPI
-from support.cluster import local_cluster
-from support.courses import automatic_marks, command, configure, copy_of, run
-from support.submissions import EXERCISE, LAB, WRONG, answering, blank, solved, written_answer
 
 from foldlab.course.grade import grade_course
 from foldlab.course.setup import init_course
 from foldlab.errors import FoldlabError
 from foldlab.grading.gradebook import open_gradebook
 from foldlab.grading.settings import load_config
+from support.cluster import local_cluster
+from support.courses import automatic_marks, command, configure, copy_of, run
+from support.submissions import EXERCISE, LAB, WRONG, answering, blank, solved, written_answer
 
 pytestmark = pytest.mark.slow
 

@@ -6,11 +6,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.lms import required
-from support.submissions import EXERCISE, LAB, WRONG, solved
 
 from foldlab.course.gradescope import build_gradescope_zip
 from foldlab.files import write_atomically
+from support.lms import required
+from support.submissions import EXERCISE, LAB, WRONG, solved
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="needs bash")]
 
@@ -43,10 +43,11 @@ def test_the_zip_has_executable_scripts_and_no_solutions(archive):
 def test_marks_and_diagnoses(archive, tmp_path):
     files = {"my lab (1).ipynb": solved().edit(EXERCISE, WRONG).bytes()}
     results = run_autograder(archive, tmp_path, files)
-    (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
+    failed, dependent = [test for test in results["tests"] if test["status"] == "failed"]
+    assert dependent["name"] == "kfold_result"
     assert (failed["name"], failed["score"], failed["max_score"]) == (EXERCISE, 0, 1)
     assert "expected" in failed["output"]
-    assert results["score"] == len(required()) - 1
+    assert results["score"] == len(required()) - 2
 
 
 def test_a_file_that_cannot_be_graded_gets_its_cause_and_no_score(archive, tmp_path):

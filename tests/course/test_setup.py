@@ -5,14 +5,14 @@ import csv
 import nbformat
 import pytest
 from nbgrader.validator import Validator
-from support.courses import automatic_marks, configure, run
-from support.submissions import LAB, blank, code, solved
 
 from foldlab import resources
 from foldlab.course.setup import init_course
 from foldlab.errors import FoldlabError
 from foldlab.grading.settings import load_config
 from foldlab.ticks import LABS, ticks_of
+from support.courses import automatic_marks, configure, run
+from support.submissions import LAB, blank, code, solved
 
 
 def sources(path):
@@ -72,7 +72,9 @@ def test_generate_feedback_and_export_work(course):
     assert all(course.feedback("blank", lab).is_file() for lab in LABS)
     run(course, "nbgrader", "export")
     with (course.root / "grades.csv").open() as file:
-        scores = {(r["student_id"], r["assignment"]): float(r["score"]) for r in csv.DictReader(file)}
+        scores = {
+            (r["student_id"], r["assignment"]): float(r["score"]) for r in csv.DictReader(file)
+        }
     expected = {("solved", lab): points(lab) for lab in LABS} | {("blank", lab): 0 for lab in LABS}
     assert scores == expected
 

@@ -178,4 +178,6 @@ def test_grading_carries_on_after_the_warm_process_dies(protections):
 def test_what_is_not_protected_is_said():
     assert "NOT confined" in describe([])
     assert "UDP" in describe(["files", "tcp"])
-    assert "nothing stopped" not in describe(["files", "permissions", "network", "sockets", "processes"])
+    assert "nothing stopped" not in describe(
+        ["files", "permissions", "network", "sockets", "processes"]
+    )

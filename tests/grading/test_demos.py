@@ -25,6 +25,11 @@ def needed(demo, student, earlier="import numpy as np\nrng = 0"):
         ("k = 2", "def f(): return globals()['k']", "k = 2"),
         ("k = 2", "%time y = k", "k = 2"),
         ("k = 2", "%%time\ny = k", "k = 2"),
+        ("k = 2", "%%time\ndef f(): return k\nf()", "k = 2"),
+        ("k = 2", "%timeit -n 10 f(k)", "k = 2"),
+        ("k = 2", "time f(k)", "k = 2"),
+        ("k = 2", "!echo $k", "k = 2"),
+        ("%time k = 2\nslow()", "y = k", "get_ipython().run_line_magic('time', 'k = 2')"),
         ("k = 2", "y = f'{k}'", "k = 2"),
         ("from math import *\nslow()", "y = pi", "from math import *"),
         ("1 + 1", "y = _", "1 + 1"),
@@ -44,6 +49,9 @@ def test_what_the_student_relies_on_is_run(demo, student, expected):
         "ys = [i for i in range(3)]",
         "for _ in range(3):\n    np.mean(rng)",
         "%time for _ in range(3): pass",
+        "%matplotlib inline\ndef f(scores):\n    return scores\nf(1)",
+        "%%time\ndef f(scores):\n    return scores\nf(1)",
+        "def f(scores)\n    return scores",
     ],
 )
 def test_sharing_a_name_with_a_demo_does_not_run_it(student):

@@ -1,11 +1,21 @@
 """What a real class hands in, graded for real."""
 
+import copy
+import io
 import json
 import random
 from dataclasses import replace
+from textwrap import indent
 
+import numpy as np
 import psutil
 import pytest
+
+from foldlab.grading import judging, launch
+from foldlab.grading.grader import grade, grade_remotely
+from foldlab.grading.job import Job, Terms
+from foldlab.grading.limits import Limits
+from foldlab.ticks import NOT_ATTEMPTED, assess, ticks_of
 from support.submissions import (
     EXERCISE,
     LAB,
@@ -20,12 +30,6 @@ from support.submissions import (
     solved,
     written_answer,
 )
-
-from foldlab.grading import judging, launch
-from foldlab.grading.grader import grade, grade_remotely
-from foldlab.grading.job import Job, Terms
-from foldlab.grading.limits import Limits
-from foldlab.ticks import NOT_ATTEMPTED, assess, ticks_of
 
 pytestmark = pytest.mark.slow
 
@@ -131,8 +135,16 @@ HABITS = {
     "process pool": lambda: answering(
         "import multiprocessing as m\nwith m.Pool(2) as pool: pool.map(abs, [1])\n" + RIGHT
     ),
+    "every core": lambda: answering(
+        "import joblib\nassert joblib.effective_n_jobs(-1) == 1\n" + RIGHT
+    ),
+    "help": lambda: answering("np.var?\nhelp(len)\n" + RIGHT),
+    "check moved below a later helper": lambda: (
+        (n := answering(USING_HELPER)).move(CHECK, n.index(CHECK) + 1).before(CHECK, HELPER)
+    ),
     "own checks": lambda: answering(RIGHT + 'foldlab.check("fold_variance", fold_variance)'),
     "broken scratch cells": lambda: solved().before(EXERCISE, "1 / 0", "def (", "input()"),
+    "stray interrupt": lambda: solved().before(EXERCISE, "raise KeyboardInterrupt"),
     "unused library": lambda: answering("import not_installed_anywhere as x\n" + RIGHT),
 }
 
@@ -149,7 +161,9 @@ def test_an_answer_corrected_below_its_check_counts():
 
 
 def test_a_module_handed_in_beside_the_notebook_can_be_imported():
-    beside = {"mine.py": f"import numpy as np\n{RIGHT}".encode()}
+    np.savez(archive := io.BytesIO(), k=1)
+    module = f"import numpy as np\nnp.load('saved.npz')['k']\n{RIGHT}"
+    beside = {"mine.py": module.encode(), "saved.npz": archive.getvalue()}
     assert failures(graded(answering("from mine import *"), beside=beside).result) == {}
 
 
@@ -164,6 +178,19 @@ def test_a_written_answer_is_found_in_a_new_cell():
     name = written_answer(notebook := blank())
     result = graded(notebook.after(name, markdown("Folds share their training data."))).result
     assert result.written[0].text == "Folds share their training data."
+
+
+def test_a_written_answer_is_found_under_its_question():
+    notebook = blank()
+    notebook.cells[notebook.index(written_answer(notebook)) - 1]["source"] += "\n\nThey overlap."
+    assert graded(notebook).result.written[0].text.endswith("They overlap.")
+
+
+def test_an_instructors_own_test_fails_on_any_error():
+    master = blank().after(CHECK, copy.deepcopy(blank()[CHECK]) | {"source": "import mine"})
+    master.cells[master.index(CHECK) + 1]["metadata"]["nbgrader"]["grade_id"] = "extra"
+    assert failures(graded(solved(), master, {"mine.py": b""}).result) == {}
+    assert "extra" in failures(graded(solved(), master).result)
 
 
 def test_a_wrong_answer_is_named_as_it_is_at_home():
@@ -195,13 +222,14 @@ def test_tampering_does_not_reach_the_next_student():
 
 
 STUBBORN = "import signal, time\nsignal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\n"
+LOOP = "while True: pass"
 DISASTERS = {
-    "loop": ("while True: pass", "timeout"),
+    "loop": (LOOP, "timeout"),
     "loop that swallows interrupts": (
         "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
         "timeout",
     ),
-    "loop that blocks signals": (STUBBORN + "while True: pass", "timeout"),
+    "loop that blocks signals": (STUBBORN + LOOP, "timeout"),
     "sleep": (STUBBORN + "time.sleep(10**6)", "timeout"),
     "endless printing": ("while True: print('x' * 1000)", "timeout"),
     "exit()": ("exit()", None),
@@ -211,9 +239,12 @@ DISASTERS = {
 }
 
 
+RESTORE = "import __main__\n__main__.fold_variance = good"  # unseen, so it gets no second look
+
+
 def once(statement):
     """Later exercises may call the answer too, and by then it is right."""
-    return solved().before(CHECK, doing(statement)).after(CHECK, "globals()['fold_' 'variance'] = good")
+    return solved().before(CHECK, doing(statement)).after(CHECK, RESTORE)
 
 
 @pytest.mark.parametrize("disaster", DISASTERS)
@@ -253,7 +284,9 @@ def test_time_spent_waiting_for_the_processor_is_not_charged(monkeypatch):
 
 
 def test_unseeded_randomness_is_the_same_on_every_regrade():
-    draws = "import random\nprint(random.random(), np.random.rand(), np.random.default_rng().random())"
+    draws = (
+        "import random\nprint(random.random(), np.random.rand(), np.random.default_rng().random())"
+    )
     notebook = solved().before(EXERCISE, draws + "\nprint(set('abcdefgh'))")
     assert graded(notebook) == graded(notebook)
 
@@ -271,9 +304,10 @@ def needs_attention(outcome):
     return outcome.result.reason
 
 
-def test_a_fault_in_a_judge_is_not_a_zero(monkeypatch):
+def test_a_fault_in_a_judge_is_not_a_zero_and_leaves_its_traceback(monkeypatch, caplog):
     monkeypatch.setattr(judging, "judge", lambda *args: 1 / 0)
     assert "ZeroDivisionError" in needs_attention(graded(solved(), seed=random.getrandbits(64)))
+    assert "Traceback" in caplog.text
 
 
 def test_a_set_up_cell_that_fails_here_is_not_a_zero():
@@ -282,15 +316,21 @@ def test_a_set_up_cell_that_fails_here_is_not_a_zero():
     assert "absent.csv" in needs_attention(graded(solved().edit(name, ""), master=master))
 
 
-@pytest.mark.parametrize("answer", ["import absent as np\n" + RIGHT.replace("np.", "nq."), "x"])
+@pytest.mark.parametrize("answer", [doing("import absent"), "import absent\n" + doing("absent.f")])
 def test_an_answer_that_needs_an_absent_library_is_not_a_zero(answer):
-    answer = answer.replace("as np", "as nq") if answer != "x" else doing("import absent")
     assert "module absent" in needs_attention(graded(answering(answer)))
+
+
+def test_an_absent_library_in_a_starred_answer_holds_up_no_mark():
+    name = next(tick.name for tick in ticks_of(LAB) if tick.starred)
+    assert graded(solved().edit(name, f"def {name}(*args):\n    import absent")).result.tick
 
 
 def test_a_notebook_past_its_total_time_is_not_a_zero():
     notebook = solved().before(EXERCISE, *["import time; time.sleep(1)"] * 5)
-    assert "notebook_seconds" in needs_attention(graded(notebook, limits=Limits(notebook_seconds=1)))
+    assert "notebook_seconds" in needs_attention(
+        graded(notebook, limits=Limits(notebook_seconds=1))
+    )
 
 
 def test_a_process_that_cannot_start_is_not_a_zero(monkeypatch):
@@ -304,8 +344,10 @@ def test_a_worker_with_other_code_gives_no_mark():
 
 
 def test_the_route_without_fork_gives_the_same_marks_and_claims_no_protection():
-    notebook = answering(WRONG).before(EXERCISE, STUBBORN + "while True: pass")
-    forked = graded(notebook, limits=TIGHT)
-    fresh = graded(notebook, limits=replace(TIGHT, confine=False, cell_seconds=8))
+    # It is the check that is cut short, since here the set-up cell has every library to load.
+    name = ticks_of(LAB)[0].name
+    notebook = answering(WRONG).edit(name, f"def {name}(*args):\n{indent(STUBBORN + LOOP, ' ')}")
+    limits = Limits(check_seconds=2)
+    forked, fresh = (graded(notebook, limits=replace(limits, confine=on)) for on in (True, False))
     assert failures(fresh.result) == failures(forked.result) != {}
     assert fresh.protections == []

@@ -2,12 +2,12 @@ import io
 import zipfile
 
 import pytest
-from support.submissions import LAB, RIGHT, WRONG, answering, blank, solved
 
 from foldlab.errors import FoldlabError
 from foldlab.grading import recognise
 from foldlab.grading.recognise import find_notebook, lab_of
 from foldlab.ticks import LABS
+from support.submissions import LAB, RIGHT, WRONG, answering, blank, solved
 
 NAME = f"{LAB}.ipynb"
 
@@ -49,6 +49,11 @@ def test_a_zip_gives_its_notebook_and_the_files_beside_it_but_no_path_that_escap
     found = find_notebook({"work.zip": zipped(members)}, LAB)
     assert found.name == "work.zip/work/lab.ipynb"
     assert found.beside == {"helper.py": b"k = 1"}
+
+
+def test_a_zip_beside_the_notebook_stays_whole():
+    others = {"folds.npz": zipped({"a.npy": b""}), "data/k.txt": b"1"}
+    assert find_notebook({NAME: blank().bytes(), **others}, LAB).beside == others
 
 
 def test_the_copy_that_was_worked_on_is_preferred_to_the_blank_original():

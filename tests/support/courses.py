@@ -5,10 +5,9 @@ import shutil
 import subprocess
 import sys
 
-from support.submissions import LAB
-
 from foldlab.grading.gradebook import open_gradebook
 from foldlab.grading.layout import Course
+from support.submissions import LAB
 
 
 def command(course, module, *arguments):

@@ -1,5 +1,6 @@
 """Commands that grade: a class with `grade`, and one notebook with `check`."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,7 +53,7 @@ def grade(
         Path, typer.Option("--course", metavar="DIR", help="The course folder.")
     ] = Path(),
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="How many at once. By default, one per core.")
+        int | None, typer.Option(metavar="N", help="How many at once. By default, cores + 1.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
@@ -62,11 +63,16 @@ def grade(
     """Grade what was handed in, into nbgrader's gradebook, and write each student's feedback."""
     from tqdm import tqdm
 
-    from foldlab.course.grade import grade_course
+    from foldlab.grading.launch import prepare
     from foldlab.grading.layout import Course
+    from foldlab.grading.limits import Limits
     from foldlab.ticks import lab_named
 
     opened, labs = Course.open(course_dir), [lab_named(lab)] if lab else None
+    if not scheduler:
+        prepare(Limits())  # The warm process loads its libraries while we load nbgrader.
+    from foldlab.course.grade import grade_course
+
     with tqdm(desc="Grading", unit=" notebooks", leave=False, delay=0.1, mininterval=1) as bar:
 
         def progress(done: int, total: int) -> None:
@@ -86,8 +92,12 @@ def _summarise(summary: "Summary") -> None:
             f"{tally.repaired} repaired, {tally.ticks} with the tick), "
             f"{len(tally.needs_attention)} to look at, {tally.missing} missing."
         )
+        by_reason = defaultdict(list)
         for student, reason in sorted(tally.needs_attention.items()):
-            _say(f"  {student} needs attention: {reason}")
+            by_reason[reason].append(student)
+        for reason, students in by_reason.items():
+            verb = "needs" if len(students) == 1 else "need"
+            _say(f"  {', '.join(students)} {verb} attention: {reason}")
     if summary.protections is not None:
         typer.echo(describe(summary.protections))
     typer.echo("Feedback is in the course's feedback/. Next: `foldlab report` or `foldlab export`.")

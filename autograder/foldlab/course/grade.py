@@ -1,4 +1,4 @@
-"""Grading a class: workers run and judge, and this process alone writes."""
+"""Grading a class: many submissions are run and judged at once, and one thread alone writes."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -14,6 +14,10 @@ from foldlab.grading.record import Recorder
 from foldlab.grading.result import Result
 from foldlab.grading.settings import load_config
 from foldlab.parallel import run_tasks
+
+# Students' code runs in processes of its own either way. Up to this many at once, this process
+# can judge for them all, which spares each worker its own copy of the libraries and the data.
+_JOBS_FOR_ONE_JUDGE = 5
 
 
 @dataclass
@@ -77,11 +81,13 @@ def grade_course(
                 else:
                     due.append((lab, student))
 
+        jobs = _usable_cores() + 1 if jobs is None else jobs  # one is usually waiting to be judged
         outcomes = run_tasks(
             grade_remotely if scheduler else grade,
             (recorders[lab].job(student) for lab, student in due),
-            jobs=_usable_cores() if jobs is None else jobs,
+            jobs=jobs,
             scheduler=scheduler,
+            threads=jobs <= _JOBS_FOR_ONE_JUDGE,
         )
         with closing(outcomes):
             progress(0, len(due))

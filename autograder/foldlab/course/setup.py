@@ -50,6 +50,7 @@ c.CourseDirectory.course_id = "{course_id}"
 # The rest makes nbgrader's own commands, and formgrader's buttons, agree with foldlab's.
 c.Autograde.exporter_class = "foldlab.grading.plugins.GradingExporter"
 c.Autograde.pre_convert_hook = "foldlab.grading.plugins.expect_the_lab"
+c.Autograde.permissions = 644
 c.ClearSolutions.code_stub = {{"python": "{code_stub}"}}
 c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.IncludeHeaderFooter",

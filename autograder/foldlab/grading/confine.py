@@ -13,8 +13,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from foldlab.grading.limits import Limits
 from foldlab.resources import DATASETS_DIR, LABS_DIR
 
@@ -77,7 +75,8 @@ def enter_namespaces() -> None:
 
 def confine(folder: Path, hidden: Iterable[str], limits: Limits) -> list[str]:
     """Confine this process to `folder` for good, and return the protections now in force."""
-    readable = _readable(limits)
+    allowed = (*public_paths(), *(Path(path).resolve() for path in limits.readable))
+    readable = [path for path in allowed if os.access(path, os.F_OK)]
     writable = [folder, *map(Path, _DEVICES)]
     protections = set()
     if namespaces_work():
@@ -85,9 +84,8 @@ def confine(folder: Path, hidden: Iterable[str], limits: Limits) -> list[str]:
         _limit(resource.RLIMIT_NPROC, _MAX_TASKS)
         protections |= {"network", "processes", "permissions"}
 
-    _limit(
-        resource.RLIMIT_DATA, psutil.Process().memory_info().data + limits.memory_megabytes * 2**20
-    )
+    held = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+    _limit(resource.RLIMIT_DATA, held + limits.memory_megabytes * 2**20)
     _limit(resource.RLIMIT_FSIZE, limits.disk_megabytes * 2**20)
     _limit(resource.RLIMIT_CORE, 0)
     _call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
@@ -109,7 +107,7 @@ def _limit(kind: int, value: float) -> None:
 
 
 @cache
-def _readable(limits: Limits) -> list[Path]:
+def public_paths() -> list[Path]:
     """Python, its libraries and public data."""
     prefixes = (sys.prefix, sys.base_prefix)
     cache_home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -122,9 +120,8 @@ def _readable(limits: Limits) -> list[Path]:
         LABS_DIR,
         os.environ.get("FOLDLAB_DATA"),
         cache_home / "foldlab",
-        *limits.readable,
     ]
-    return [Path(path).resolve() for path in paths if path and Path(path).exists()]
+    return [Path(path).resolve() for path in paths if path]
 
 
 def _read_rules(root: Path, secrets: list[Path]) -> Iterator[tuple[Path, int]]:

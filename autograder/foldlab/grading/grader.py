@@ -1,5 +1,6 @@
 """Grading one submission. Every route comes here, and nothing here touches a course's files."""
 
+import logging
 from pathlib import Path
 
 from foldlab.errors import FoldlabError
@@ -59,6 +60,8 @@ def grade(job: Job) -> Outcome:
     except FoldlabError as error:
         return Outcome.failed(job.terms.lab, str(error))
     except Exception as error:
+        # The student sees the reason, so the details, which may quote a secret case, go elsewhere.
+        logging.getLogger(__name__).exception("foldlab failed on %s %s", job.terms.lab, job.student)
         return Outcome.failed(job.terms.lab, f"The grader failed with {type(error).__name__}.")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import pickle
+import threading
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from foldlab.ticks import Case, Verdict, cases_for, find, judge
 
 _REMEMBERED = 1024
 _verdicts: dict[tuple[str, int, bytes], Verdict] = {}
+_one_at_a_time = threading.Lock()  # so that a tick need not be safe for threads
 
 
 @lru_cache(maxsize=128)
@@ -22,7 +24,8 @@ def _cases(tick: str, seed: int) -> list[Case]:
 @lru_cache(maxsize=128)
 def packed_cases(tick: str, seed: int) -> bytes:
     """The cases, ready to send."""
-    return pickle.dumps(_cases(tick, seed))
+    with _one_at_a_time:
+        return pickle.dumps(_cases(tick, seed))
 
 
 def verdict_on(tick: str, seed: int, observation: Any) -> Verdict:
@@ -31,5 +34,6 @@ def verdict_on(tick: str, seed: int, observation: Any) -> Verdict:
     if (verdict := _verdicts.get(key)) is None:
         if len(_verdicts) >= _REMEMBERED:
             _verdicts.clear()
-        verdict = _verdicts[key] = judge(find(tick), _cases(tick, seed), observation)
+        with _one_at_a_time:
+            verdict = _verdicts[key] = judge(find(tick), _cases(tick, seed), observation)
     return verdict

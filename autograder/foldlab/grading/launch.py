@@ -32,6 +32,7 @@ _SETTINGS = {
     "FOLDLAB_OFFLINE": "1",
     "HF_HUB_OFFLINE": "1",
     "PIP_NO_INDEX": "1",
+    "LOKY_MAX_CPU_COUNT": "1",  # or `n_jobs=-1` spends a cell's time starting a Python on each core
     "NBGRADER_EXECUTION": "autograde",
     # A thread pool does not survive a fork.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),

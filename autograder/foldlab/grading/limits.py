@@ -1,6 +1,7 @@
 """How much time, memory and output a submission may use."""
 
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from foldlab.errors import FoldlabError
@@ -30,7 +31,8 @@ class Limits:
             if name == "confine":
                 valid, wanted = isinstance(value, bool), "True or False"
             elif name == "readable":
-                valid, wanted = isinstance(value, list | tuple), "a list of paths"
+                valid = isinstance(value, list | tuple) and all(map(_is_full_path, value))
+                wanted = "a list of absolute paths"
             else:
                 valid = type(value) in (int, float) and 0 < value <= 10**6
                 wanted = "a number above 0, up to a million"
@@ -38,3 +40,7 @@ class Limits:
                 raise FoldlabError(f"c.Foldlab.{name} must be {wanted}, not {value!r}.")
         readable = tuple(map(str, settings.get("readable", ())))
         return cls(**{**settings, "readable": readable})
+
+
+def _is_full_path(value: object) -> bool:
+    return isinstance(value, str | Path) and Path(value).is_absolute()

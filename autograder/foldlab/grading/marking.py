@@ -20,7 +20,7 @@ def exercises(master: Master, run: Run, *, reveal: bool) -> list[Exercise]:
         verdict, answer = run.verdicts[check], run.answers[check]
         if verdict.mistake == NOT_ATTEMPTED and answer and answer.source not in stubs:
             verdict = _why_undefined(verdict, answer, run)
-        if not verdict.passed:
+        if check.points and not verdict.passed:
             _refuse_if_module_missing(check.exercise, verdict, run)
         shown = verdict if reveal else verdict.redacted()
         message = "\n".join(filter(None, (shown.explanation, shown.example, shown.picture)))

@@ -47,6 +47,11 @@ class Cell:
         return call[2] if call else None
 
     @property
+    def ticks_called(self) -> set[str]:
+        """The ticks that any line of the cell calls."""
+        return {call[2] for call in _TICK_CALL.finditer(self.source)}
+
+    @property
     def variable(self) -> str:
         """The name that holds the answer which a check is about."""
         call = _TICK_CALL.fullmatch(self.source.strip())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 _MAX_PARSED = 200_000  # characters; a longer cell still runs, and is searched as text
-_LOOKS_UP_TEXT = {"eval", "exec", "globals", "locals", "vars", "get_ipython"}
+_LOOKS_UP_TEXT = {"eval", "exec", "globals", "locals", "vars"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -29,7 +29,11 @@ def statements(source: str) -> tuple[Statement, ...]:
     """The statements of a cell, which may hold IPython's magics or not be Python at all."""
     try:
         found = [_analyse(node) for node in _parse(source).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError:
+        text = _as_text(source)
+        # A single line may be a command such as `time f(x)`. More than that cannot run at all.
+        return (Statement(source, text.binds) if "\n" in source.strip() else text,)
+    except (ValueError, RecursionError, MemoryError):
         return (_as_text(source),)
     if any((each.reads | each.reads_later) & _LOOKS_UP_TEXT for each in found):
         whole = _as_text(source)
@@ -68,7 +72,21 @@ def _analyse(node: ast.stmt) -> Statement:
     scope.found.source = ast.unparse(node)
     scope.found.defines = isinstance(node, _DEFINITIONS)
     scope.found.replaces = scope.found.defines or isinstance(node, ast.Assign)
+    if "get_ipython" in scope.found.reads | scope.found.reads_later:
+        _include_magics(scope.found, node)
     return scope.found
+
+
+def _include_magics(found: Statement, node: ast.stmt) -> None:
+    """A magic has become a call that holds its code as a string."""
+    values = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    for text in (value for value in values if isinstance(value, str)):
+        for inner in statements(text):
+            found.binds |= inner.binds
+            found.reads |= inner.reads
+            found.reads_later |= inner.reads_later
+            found.alters |= inner.alters
+            found.replaces = False
 
 
 class _Scope(ast.NodeVisitor):

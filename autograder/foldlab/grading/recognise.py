@@ -96,13 +96,22 @@ def find_notebook(files: Mapping[str, bytes], lab: str) -> Found:
         repairs.append(f"Of {len(ranks)} copies of the lab, {name} was graded.")
     elif name != expected:
         repairs.append(f"{name} was recognised as {lab} by its content.")
-    folder = PurePosixPath(name).parent
-    beside = {
-        str(PurePosixPath(other).relative_to(folder)): data
-        for other, data in unpacked.items()
-        if other not in notebooks and PurePosixPath(other).is_relative_to(folder)
+    return Found(name, notebooks[name], repairs, _beside(name, unpacked))
+
+
+def _beside(notebook: str, unpacked: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The other files in and below its folder. A zip there, such as a .npz or .docx, stays whole."""
+    folder = PurePosixPath(notebook).parent
+    below = {
+        path.relative_to(folder): data
+        for name, data in unpacked.items()
+        if name != notebook and (path := PurePosixPath(name)).is_relative_to(folder)
     }
-    return Found(name, notebooks[name], repairs, beside)
+    return {
+        str(path): data
+        for path, data in below.items()
+        if path.name and below.keys().isdisjoint(path.parents[:-1])
+    }
 
 
 def _unpack(files: Mapping[str, bytes]) -> dict[str, bytes]:

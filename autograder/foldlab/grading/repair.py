@@ -34,6 +34,12 @@ class _Handed:
     def unchanged(self) -> bool:
         return self.origin is not None and _squeezed(self.source) == _squeezed(self.origin.source)
 
+    @property
+    def added_text(self) -> bool:
+        if self.origin is None or self.origin.role != "text" or self.unchanged:
+            return False
+        return _squeezed(self.origin.source) in _squeezed(self.source)
+
     def as_own(self) -> Cell:
         return Cell("own" if self.is_code else "note", self.source, {})
 
@@ -124,6 +130,8 @@ def _choose_written(written: Cell, master: Master, handed: list[_Handed]) -> lis
     for cell in handed:
         if cell.origin is not None:
             here = cell.origin is written or cell.origin in before
+            if cell.origin in before and cell.added_text:  # typed under the question itself
+                strays.append(cell)
         elif here and not cell.is_code and _squeezed(cell.source) not in _squeezed(written.source):
             strays.append(cell)
     chosen = (filled or strays or claimants or [None])[-1]
@@ -170,8 +178,8 @@ class _Assembler:
             self.result.cells.append(replace(origin) if intact else cell.as_own())
         else:
             due = origin in self.owed and not self._awaits_answer(origin)
-            # An edit may hold an import or a helper, and a set-up cell may be run again on purpose.
-            if not cell.unchanged or (origin.role == "setup" and not due):
+            # An edit may hold an import or a helper, and a cell may be run again on purpose.
+            if not cell.unchanged or origin not in self.owed:
                 self.result.cells.append(cell.as_own())
             if due:
                 self.owed.remove(origin)

@@ -59,7 +59,7 @@ def run_notebook(
 
 
 def _steps(rebuilt: Rebuilt) -> list[_Step]:
-    """The cells up to the last check. An answer given again below its check gets a second look."""
+    """The cells up to the last check. An answer given or checked again gets a second look."""
     order: list[tuple[Cell, Cell | None]] = []
     giver: dict[str, Cell] = {}
     checks: dict[str, Cell] = {}
@@ -71,8 +71,12 @@ def _steps(rebuilt: Rebuilt) -> list[_Step]:
             checks[cell.variable] = cell
         elif cell.role in ("answer", "own"):
             bound = bound_by(cell.source)
-            order += [(check, cell) for name, check in checks.items() if name in bound]
             giver |= dict.fromkeys(bound, cell) | ({cell.grade_id: cell} if cell.grade_id else {})
+            order += [
+                (check, giver.get(name))
+                for name, check in checks.items()
+                if name in bound or check.tick in cell.ticks_called
+            ]
     while order and order[-1][0].role != "check":
         order.pop()
     code = needed_code([cell.source for cell, _ in order], [c.role == "demo" for c, _ in order])
@@ -119,11 +123,14 @@ class _Runner:
 
     def _run(self, step: _Step, process: StudentProcess) -> None:
         reply = process.ask(self.limits.cell_seconds, "run", step.source)
+        error = _text(reply.get("error"), 500)
+        if error.startswith("KeyboardInterrupt") and not process.interrupted:
+            raise Stopped("exit")  # It was meant for an earlier cell, which ended just in time.
         room = int(self.limits.output_kilobytes * 1000) - sum(
             len(text) for cell, text in self.run.printed.items() if cell is not step.cell
         )
         self.run.printed[step.cell] = _text(reply.get("printed"), room)
-        if error := _text(reply.get("error"), 500):
+        if error:
             self.run.errors[step.cell] = error
         if isinstance(missing := reply.get("missing"), dict):
             self.run.missing_modules = {

@@ -26,6 +26,7 @@ from foldlab.ticks import find, observe
 
 Reply = dict[str, Any]
 
+check = foldlab.check  # the real one, loaded before any fork
 _KERNEL_MAGICS = ("autosave", "clear", "connect_info", "less", "man", "matplotlib", "more")
 _MISSING = "__foldlab_missing__"
 
@@ -34,6 +35,7 @@ class _Shell(InteractiveShell):
     """IPython as a notebook's kernel has it, with no screen."""
 
     system = InteractiveShell.system_raw
+    forgives_imports = True
 
     def ask_exit(self) -> NoReturn:
         raise SystemExit
@@ -48,7 +50,8 @@ class _Shell(InteractiveShell):
 
     def transform_ast(self, node: ast.Module) -> ast.Module:
         """Carry on past an import that this machine lacks: the answers may not need it."""
-        node.body = [_forgiving(statement) for statement in node.body]
+        if self.forgives_imports:
+            node.body = [_forgiving(statement) for statement in node.body]
         return super().transform_ast(node)  # type: ignore[no-any-return]
 
 
@@ -104,7 +107,6 @@ class _Session:
     def __init__(self, shell: InteractiveShell) -> None:
         self.shell = shell
         self.missing: dict[str, str] = {}
-        self.real_check = foldlab.check
         self.printed = _Printed(0)
 
     def start(self, folder: str, files: dict[str, bytes], room: int) -> Reply:
@@ -124,7 +126,8 @@ class _Session:
 
     def run(self, source: str, checking: bool = False) -> Reply:
         """`foldlab.check` does nothing unless `checking`: the verdicts are reached elsewhere."""
-        foldlab.check = self.real_check if checking else lambda *args, **kwargs: None
+        foldlab.check = check if checking else lambda *args, **kwargs: None
+        _Shell.forgives_imports = not checking
         self.shell.user_ns[_MISSING] = self.missing
         result = self.shell.run_cell(source, store_history=True)
         error = result.error_before_exec or result.error_in_exec

@@ -36,7 +36,9 @@ def main() -> None:
     descriptors = socket.socket(fileno=0)
     shell = make_shell()
     ticks.preload()
+    shell.run_cell("pass", silent=True)  # IPython loads more of itself for its first cell.
     confine.namespaces_work()
+    confine.public_paths()
     warmed = set()
     with suppress(EOFError, ConnectionError):
         while True:
