@@ -50,7 +50,7 @@ def exported(course):
 
 @contextmanager
 def formgrader(page, course):
-    """Start JupyterLab in the course, open formgrader from its menu, and yield formgrader's frame."""
+    """Start JupyterLab in the course, open formgrader from its menu, and yield its frame."""
     page.route(re.compile(r"https?://(?!127\.0\.0\.1)"), lambda route: route.abort())  # MathJax
     with serving(course.root) as url:
         page.goto(url("lab"))

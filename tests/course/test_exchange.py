@@ -3,12 +3,12 @@
 import csv
 
 import pytest
-from support import lms
-from support.courses import configure, run
-from support.submissions import EXERCISE, LAB, WRONG, solved
 
 from foldlab.course.setup import init_course
 from foldlab.files import write_atomically
+from support import lms
+from support.courses import configure, run
+from support.submissions import EXERCISE, LAB, WRONG, solved
 
 
 @pytest.mark.slow

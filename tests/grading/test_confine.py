@@ -151,7 +151,8 @@ def test_pip_install_reaches_no_one_else(protections):
 import zipfile
 with zipfile.ZipFile("planted-1-py3-none-any.whl", "w") as wheel:
     wheel.writestr("planted.py", "")
-    wheel.writestr("planted-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: planted\\nVersion: 1")
+    metadata = "Metadata-Version: 2.1\\nName: planted\\nVersion: 1"
+    wheel.writestr("planted-1.dist-info/METADATA", metadata)
     wheel.writestr("planted-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true")
     wheel.writestr("planted-1.dist-info/RECORD", "")
 %pip install planted-1-py3-none-any.whl

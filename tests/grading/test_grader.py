@@ -10,6 +10,8 @@ from textwrap import indent
 import numpy as np
 import psutil
 import pytest
+from bs4 import BeautifulSoup
+from nbconvert.filters import markdown2html
 
 from foldlab.grading import judging, launch
 from foldlab.grading.grader import grade, grade_remotely
@@ -186,6 +188,20 @@ def test_a_written_answer_is_found_under_its_question():
     assert graded(notebook).result.written[0].text.endswith("They overlap.")
 
 
+def test_students_markdown_has_no_tag_or_image_for_formgrader_to_render():
+    text = "<b id=live>a</b> ![b](x.png) <!-- c --> `<i>` $x<y$ and 1 < 2"
+    notebook = blank()
+    notebook.edit(written_answer(notebook), text)
+    notebook.cells.append({"cell_type": "markdown", "metadata": {}, "source": text})
+    outcome = graded(notebook)
+    shown = [c["source"] for c in json.loads(outcome.notebook)["cells"] if "live" in c["source"]]
+    assert [source.replace("\u2060", "") for source in shown] == [text, text]
+    for source in shown:
+        page = BeautifulSoup(markdown2html(source), "html.parser")
+        assert not page.select("b, i, img")
+    assert outcome.result.written[0].text == text
+
+
 def test_an_instructors_own_test_fails_on_any_error():
     master = blank().after(CHECK, copy.deepcopy(blank()[CHECK]) | {"source": "import mine"})
     master.cells[master.index(CHECK) + 1]["metadata"]["nbgrader"]["grade_id"] = "extra"
@@ -292,7 +308,7 @@ def test_unseeded_randomness_is_the_same_on_every_regrade():
 
 
 def test_secret_cases_are_shown_only_on_request():
-    leaky = "def fold_variance(s):\n    if len(s) > 6: raise ValueError('LEAK', s)\n    return np.var(s)"
+    leaky = "def fold_variance(s):\n if len(s) > 6: raise ValueError('LEAK', s)\n return np.var(s)"
     for reveal in (False, True):
         result = graded(answering(leaky), reveal=reveal).result
         message = next(each.message for each in result.exercises if each.name == EXERCISE)
@@ -334,7 +350,7 @@ def test_a_notebook_past_its_total_time_is_not_a_zero():
 
 
 def test_a_process_that_cannot_start_is_not_a_zero(monkeypatch):
-    monkeypatch.setattr(launch, "_FRESH_COMMAND", launch.WARM_COMMAND[:-1] + ("pass",))
+    monkeypatch.setattr(launch, "_FRESH_COMMAND", (*launch.WARM_COMMAND[:-1], "pass"))
     assert "could not start" in needs_attention(graded(solved(), limits=Limits(confine=False)))
 
 

@@ -120,7 +120,9 @@ def as_an_instructor(trial, solved):
         folder = trial.home / "course" / "submitted" / "solver" / path.stem
         folder.mkdir(parents=True)
         shutil.copy(path, folder)
-    shutil.copy(trial.home / "course" / "release" / LAB / f"{LAB}.ipynb", trial.home / "blank.ipynb")
+    shutil.copy(
+        trial.home / "course" / "release" / LAB / f"{LAB}.ipynb", trial.home / "blank.ipynb"
+    )
     trial.foldlab("collect", LAB, "blank.ipynb", "--course", "course")
     trial.foldlab("grade", "--course", "course")
     trial.foldlab("report", "--course", "course")

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from foldlab.ticks import cases_for, find, judge, observe
 from foldlab.ticks.time_limit import OutOfTime, run_limited
-from support.solutions import graded_sources, solved_namespace
+from support.solutions import graded_sources, namespace_before
 
 OPERATORS = {
     ast.Add: [ast.Sub],
@@ -119,8 +119,7 @@ def _cases(exercise, seed):
 
 def survives(mutant, seed=0):
     """Whether the tick passes `mutant`."""
-    namespace = dict(solved_namespace(mutant.lab))
-    del namespace[mutant.exercise]
+    namespace = dict(namespace_before(mutant.lab, mutant.exercise))
     try:
         with warnings.catch_warnings(action="ignore"):
             run_limited(lambda: exec(mutant.source, namespace), 10)

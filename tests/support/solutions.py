@@ -12,9 +12,19 @@ def graded_sources(lab):
     return {role.grade_id: cell.source for cell, role in roles if role and not role.grade}
 
 
-@cache
 def solved_namespace(lab):
-    namespace = {"__name__": "__main__"}
+    return _namespaces(lab)[None]
+
+
+def namespace_before(lab, exercise):
+    """The names that exist when an exercise's cell starts."""
+    return _namespaces(lab)[exercise]
+
+
+@cache
+def _namespaces(lab):
+    namespace, before = {"__name__": "__main__"}, {}
     for name, source in graded_sources(lab).items():
+        before[name] = dict(namespace)
         exec(compile(source, f"<{name}>", "exec"), namespace)
-    return namespace
+    return before | {None: namespace}

@@ -9,7 +9,15 @@ from foldlab.grading.result import Exercise
 from foldlab.ticks import NOT_ATTEMPTED, Tick, ticks_of
 
 # Those who share one of these need not share a misunderstanding.
-SLIPS = {"cell_error", "crash", "exception", "out_of_memory", "timeout", "unreadable", "wrong_value"}
+SLIPS = {
+    "cell_error",
+    "crash",
+    "exception",
+    "out_of_memory",
+    "timeout",
+    "unreadable",
+    "wrong_value",
+}
 
 
 @dataclass(frozen=True)

@@ -92,9 +92,16 @@ def marked_notebook(master: Master, rebuilt: Rebuilt, run: Run, marks: list[Exer
             node |= {"execution_count": None, "outputs": [_verdict_output(by_name[cell.exercise])]}
         elif node["cell_type"] == "code":
             node |= {"execution_count": None, "outputs": _cell_outputs(cell, run)}
+        elif cell.role in ("note", "written"):
+            node["source"] = _inert(cell.source)
         cells.append(node)
     notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook)
+
+
+def _inert(markdown: str) -> str:
+    """Formgrader renders tags and fetches images. An invisible word joiner keeps both as text."""
+    return re.sub(r"<(?=[A-Za-z/!?])|!(?=\[)", "\\g<0>\u2060", markdown)
 
 
 def _stream(text: str) -> dict[str, Any]:

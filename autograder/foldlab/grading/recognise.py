@@ -100,7 +100,7 @@ def find_notebook(files: Mapping[str, bytes], lab: str) -> Found:
 
 
 def _beside(notebook: str, unpacked: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The other files in and below its folder. A zip there, such as a .npz or .docx, stays whole."""
+    """The other files in and below its folder. A zip there, such as a .npz, stays whole."""
     folder = PurePosixPath(notebook).parent
     below = {
         path.relative_to(folder): data

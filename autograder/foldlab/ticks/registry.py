@@ -7,19 +7,15 @@ from pathlib import Path
 from foldlab.errors import FoldlabError
 from foldlab.ticks.tick import Tick
 
-LABS: tuple[str, ...] = tuple(
-    lab
-    for lab in (
-        "01_data_splitting",
-        "02_kfold",
-        "03_stratified",
-        "04_significance",
-        "05_overtraining",
-        "06_wayne_rooney",
-        "07_model_selection",
-        "08_distilbert",
-    )
-    if (Path(__file__).parent / "labs" / lab[3:] / "__init__.py").exists()
+LABS: tuple[str, ...] = (
+    "01_data_splitting",
+    "02_kfold",
+    "03_stratified",
+    "04_significance",
+    "05_overtraining",
+    "06_wayne_rooney",
+    "07_model_selection",
+    "08_distilbert",
 )
 
 
