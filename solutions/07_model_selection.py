@@ -21,6 +21,7 @@ import pandas as pd
 
 import foldlab
 from foldlab.data import model_selection as study
+from foldlab.reference import mcnemar_test, selection
 
 # %% [markdown]
 # ## 1. A problem whose answer we can know
@@ -40,7 +41,6 @@ from foldlab.data import model_selection as study
 # **Predict:** what is the MSE of a perfect model, one that knows the formula?
 # %% tags=["demo"]
 from foldlab.data.regression import simulate_regression, true_curve
-from foldlab.reference import mcnemar_test, selection
 
 x, y = simulate_regression(1_000_000, np.random.default_rng(0))
 print(f"always guessing the mean: {np.mean((y - y.mean()) ** 2):.0f}")
