@@ -146,7 +146,7 @@ def report(
 def _sheet(path: Path, columns: list[str] | None, encoding: str | None) -> "Sheet":
     from foldlab.course.roster import HEADINGS, Sheet
 
-    named = {}
+    named: dict[str, str] = {}
     for column in columns or []:
         role, _, heading = column.partition("=")
         named |= {role: heading} if heading and role in HEADINGS else {"mark": column}

@@ -122,7 +122,7 @@ class Sheet:
             return [self.table.column(self.named["id"])]
         participant = self.column("participant")
         found = [self.table.find(name) for name in (*HEADINGS["id"], *_OTHER_IDS)]
-        ids = [column for column in found if column not in (None, participant)]
+        ids: list[int | None] = [each for each in found if each not in (None, participant)]
         # Beside an id, as in Canvas, "Student" is a name; without one it is the id.
         ids = [*(ids or [self.table.find("Student")]), self.column("email")]
         if participant is None and ids == [None, None]:

@@ -62,7 +62,7 @@ class Download:
                 downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_PATIENCE)
                 pooch.retrieve(url, self.sha256, target.name, target.parent, downloader=downloader)
         except requests.HTTPError as error:
-            return f"the server answered {error.response.status_code}"
+            return f"the server answered {error.response.status_code}"  # type: ignore[union-attr]
         except requests.exceptions.ChunkedEncodingError:
             return "the connection broke part-way"
         except requests.RequestException:

@@ -44,7 +44,8 @@ def read_study(folder: Path) -> Study:
         raise FoldlabError(f"{folder} is not a folder of results: it has no {STUDY}.")
     fields = read_record(path, FORMAT)
     try:
-        return Study(**fields | {"settings": dict(fields["settings"]), "keys": [*fields["keys"]]})
+        fields |= {"settings": dict(fields["settings"]), "keys": [*fields["keys"]]}
+        return Study(**fields)
     except (KeyError, TypeError, ValueError) as error:
         raise FoldlabError(f"{path} is damaged. Restore it, or use another folder.") from error
 

@@ -72,7 +72,7 @@ class WarmProcess:
                 with theirs:
                     self._process = subprocess.Popen(
                         WARM_COMMAND,
-                        stdin=theirs,
+                        stdin=theirs.fileno(),
                         stdout=subprocess.DEVNULL,
                         env=_environment(),
                         start_new_session=True,

@@ -32,7 +32,7 @@ class GradingExporter(NotebookExporter):
     running the notebook.
     """
 
-    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **kwargs: Any) -> tuple[Any, Any]:
         lab, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if lab not in LABS:
             return super().from_filename(filename, resources, **kwargs)
@@ -67,7 +67,7 @@ class SaveCells(preprocessors.SaveCells):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         lab = resources["nbgrader"]["assignment"]
         if lab not in LABS or resources["nbgrader"]["notebook"] != lab:
-            return super().preprocess(nb, resources)  # type: ignore[no-any-return]
+            return super().preprocess(nb, resources)
         with api.Gradebook(resources["nbgrader"]["db_url"]) as gradebook:
             sync_cells(gradebook, lab, nb)
         return nb, resources

@@ -107,7 +107,7 @@ def _choose_answer(answer: Cell, handed: list[_Handed]) -> list[str]:
             defining.append(cell)
     # A cell that holds two answers stays with the exercise that it belongs to.
     free = [cell for cell in defining if cell.origin in (None, answer)]
-    chosen = (free or claimants or [None])[-1]
+    chosen = next(reversed(free or claimants), None)
     for cell in claimants:
         cell.origin = None
     if chosen is None:
@@ -134,7 +134,7 @@ def _choose_written(written: Cell, master: Master, handed: list[_Handed]) -> lis
                 strays.append(cell)
         elif here and not cell.is_code and _squeezed(cell.source) not in _squeezed(written.source):
             strays.append(cell)
-    chosen = (filled or strays or claimants or [None])[-1]
+    chosen = next(reversed(filled or strays or claimants), None)
     for cell in claimants:
         cell.origin = None
     if chosen is None:

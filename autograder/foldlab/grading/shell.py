@@ -52,7 +52,7 @@ class _Shell(InteractiveShell):
         """Carry on past an import that this machine lacks: the answers may not need it."""
         if self.forgives_imports:
             node.body = [_forgiving(statement) for statement in node.body]
-        return super().transform_ast(node)  # type: ignore[no-any-return]
+        return super().transform_ast(node)
 
 
 def _forgiving(statement: ast.stmt) -> ast.stmt:
@@ -66,7 +66,7 @@ def _forgiving(statement: ast.stmt) -> ast.stmt:
         f" {_MISSING}.update(dict.fromkeys({names}, {_MISSING}error.name))"
     ).body[0]
     guard.body = [statement]
-    return ast.copy_location(guard, statement)  # type: ignore[no-any-return]
+    return ast.copy_location(guard, statement)
 
 
 class _Printed(io.TextIOBase):
@@ -98,7 +98,7 @@ def make_shell() -> InteractiveShell:
         shell = _Shell.instance(config=config, ipython_dir=profile, colors="nocolor")
     for name in _KERNEL_MAGICS:
         shell.register_magic_function(lambda line: None, "line", name)
-    return shell  # type: ignore[no-any-return]
+    return shell
 
 
 class _Session:

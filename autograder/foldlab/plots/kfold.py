@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from foldlab.plots.chart import BLUE, GREEN, ORANGE, PALE, RED, SKY, TRUTH, Chart, canvas
 
-Estimates = Mapping[str, ArrayLike]
+Estimates = Mapping[str, Sequence[float] | np.ndarray]
 
 
 def fold_scores(scores: ArrayLike, fold_size: int) -> Chart:

@@ -164,7 +164,8 @@ def draw_words(reviews: Reviews, negative: Sequence[str], positive: Sequence[str
 def draw_nesting(k: int = 4) -> Chart:
     """The fits of nested cross-validation's first two outer rounds."""
     roles = {"training": TRAIN, "inner test": ORANGE, "outer test": TEST, "out of sight": PALE}
-    rows, names = [], []
+    rows: list[list[float]] = []
+    names = []
     for outer in range(2):
         for inner in np.delete(np.arange(k), outer):
             rows.append([3 if fold == outer else int(fold == inner) for fold in range(k)])

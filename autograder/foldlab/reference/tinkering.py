@@ -103,7 +103,7 @@ class Bench:
             raise FoldlabError('Give the rules as a dict, such as {"dull": "negative"}.')
         columns = []
         for word, side in rules.items():
-            column = min(np.searchsorted(self.words, str(word)), len(self.words) - 1)
+            column = min(int(np.searchsorted(self.words, str(word))), len(self.words) - 1)
             if self.words[column] != word:
                 raise FoldlabError(f"No review has the word {word!r}. Words are in lower case.")
             if not isinstance(side, str) or side not in _PUSHES:

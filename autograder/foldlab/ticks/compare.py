@@ -50,7 +50,7 @@ def close(got: Any, expected: Any, rtol: float = RTOL, atol: float = ATOL) -> bo
 def matches(
     reference: Callable[..., Any],
     returns: str,
-    mistakes: Mapping[Mistake, Callable[..., Any]] | None = None,
+    mistakes: Mapping[Mistake, Any] | None = None,  # mypy cannot match lambdas to `Callable[...]`
     *,
     rtol: float = RTOL,
     atol: float = ATOL,

@@ -56,7 +56,7 @@ def judge(tick: Tick, cases: Sequence[Case], observation: Any) -> Verdict:
         if stopped:
             raise _why_stopped(tick, cases[len(values)], stopped)
     except Wrong as wrong:
-        printed = dict(zip(cases, observation["printed"], strict=False))
+        printed: dict[Case | None, str] = dict(zip(cases, observation["printed"], strict=False))
         return _failure(tick, wrong, printed.get(wrong.case, ""))
     return Verdict(tick.name, None, tick.takeaway)
 

@@ -41,7 +41,7 @@ def _limited(work: Callable[[], Any]) -> Any:
 
 
 def _frames_to_stop(frame: FrameType | None) -> list[FrameType]:
-    frames = []
+    frames: list[FrameType] = []
     while frame is not None:
         if frame.f_code is _limited.__code__:
             return frames

@@ -90,7 +90,8 @@ def _bundled_systems(
     training, validation, both = data.training(), data.validation(), data.development()
     folds = stratified_folds(both.labels, _FOLDS, np.random.default_rng(0))
     early_counts, late_counts = data.count_words(early.texts), data.count_words(late.texts)
-    scores, gaps = {}, {}
+    scores: dict[str, Score] = {}
+    gaps = {}
     for setting in settings:
         model = NaiveBayes(*setting)
         held_out = model.fit(training.counts, training.labels).predict(validation.counts)

@@ -1,6 +1,7 @@
 """Choosing a model, and scoring the choices."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -107,7 +108,7 @@ def _choices_and_tops(rng: np.random.Generator) -> Iterator[Case]:
             yield Case(**case.args, top=top)
 
 
-def _example(**more: int) -> Case:
+def _example(**more: Any) -> Case:
     return Case(choices=np.array([2, 0, 1, 2, 3]), true_errors=np.array([41.0, 45, 38, 39]), **more)
 
 

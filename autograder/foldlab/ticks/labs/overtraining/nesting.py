@@ -93,7 +93,8 @@ def _probe(call: Call, case: Case) -> dict[str, Any]:
 
 def _judge_events(case: Case, got: Any) -> None:
     fitted: dict[str, np.ndarray] = {}
-    for event in expect.items(*expect.fields(got, "events"), "scores and settings"):
+    (events,) = expect.fields(got, "events")
+    for event in expect.items(events, "scores and settings"):
         model, action, listed = expect.fields(event, "model", "action", "rows")
         rows = expect.indices(listed, len(case.args["y"]))
         if action == "fit":

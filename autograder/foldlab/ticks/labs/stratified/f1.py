@@ -107,7 +107,7 @@ def _never_nan(case: Case, got: Any) -> None:
         raise Wrong(DIVIDES_BY_ZERO, f"gave {show(got)}.")
 
 
-def _judge(reference: Method, returns: str, mistakes: Mapping[Mistake, Method]) -> Judge:
+def _judge(reference: Method, returns: str, mistakes: dict[Mistake, Method]) -> Judge:
     return in_turn(each(_never_nan), matches(reference, returns, mistakes))
 
 
@@ -220,7 +220,7 @@ F1_SCORE = Tick(
             GEOMETRIC_MEAN: lambda *args: math.sqrt(math.prod(precision_recall(*args))),
             HALF_F1: lambda *args: f1_score(*args) / 2,
             JACCARD: lambda *args: f1_score(*args) / (2 - f1_score(*args)),
-            ACCURACY: lambda truth, predictions, _: accuracy(truth, predictions),
+            ACCURACY: lambda truth, predictions, positive: accuracy(truth, predictions),
             MACRO: _macro,
             NOTHING_SCORES_ONE: lambda *args: _one_for_nothing(*class_counts(*args)),
         },
