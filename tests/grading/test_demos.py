@@ -21,6 +21,8 @@ def needed(demo, student, earlier="import numpy as np\nrng = 0"):
         ("k = 2", "def f(a=k): pass", "k = 2"),
         ("k = 2", "class C:\n    def m(self): return k\nc = C()\nc.m()", "k = 2"),
         ("k = 2", "ys = [k for _ in range(3)]", "k = 2"),
+        ("k = 2", "print(max([1], key=lambda x: k))", "k = 2"),
+        ("k = 2", "if True:\n    def f(): return k\n    f()", "k = 2"),
         ("k = 2", "y = eval('k')", "k = 2"),
         ("k = 2", "def f(): return globals()['k']", "k = 2"),
         ("k = 2", "%time y = k", "k = 2"),

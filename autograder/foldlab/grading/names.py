@@ -74,6 +74,8 @@ def _analyse(node: ast.stmt) -> Statement:
     scope.found.replaces = scope.found.defines or isinstance(node, ast.Assign)
     if "get_ipython" in scope.found.reads | scope.found.reads_later:
         _include_magics(scope.found, node)
+    if not scope.found.defines:  # It may call its own functions at once, as `key=lambda` does.
+        scope.found.reads |= scope.found.reads_later - scope.found.binds
     return scope.found
 
 
