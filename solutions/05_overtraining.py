@@ -12,7 +12,7 @@
 #
 # Then you will open the 200 reviews that have been sealed since lab 1. Allow about 90 minutes.
 #
-# As before, leave your functions' arguments unchanged, and do not call `foldlab.reference` inside them. `foldlab.hint("exercise_name")` gives a hint.
+# As before, leave your functions' arguments unchanged, and do not call `foldlab.reference` inside them. That includes `accuracy`, for which you can write `np.mean(predictions == labels)`. `foldlab.hint("exercise_name")` gives a hint.
 
 # %% setup="imports"
 import numpy as np
@@ -145,7 +145,7 @@ figures.draw_sizes(climbs_by_size)
 #
 # Take away the learning altogether. Let $k$ systems each toss a coin for every one of $n$ test items, and keep the best. Each has a true accuracy of $p = 0.5$, and a score with standard error $\sqrt{p(1-p)/n}$.
 #
-# The best is at most $x$ only if all $k$ are. So if $F$ is the binomial distribution function of one score, $P(\text{best} \le x) = F(x)^k$. `expected_best(n, k)` works out the mean from that. A handy upper estimate is
+# The best is at most $x$ only if all $k$ are. So if $F(x)$ is the binomial probability that one score is at most $x$, then $P(\text{best} \le x) = F(x)^k$. `expected_best(n, k)` works out the mean from that, and takes any other $p$ as a third argument. A handy upper estimate is
 #
 # $$E[\text{best}] \lesssim p + \sqrt{2 \ln k}\,\sqrt{\frac{p(1-p)}{n}}.$$
 #
@@ -292,7 +292,7 @@ plots.draw_splits(
 #
 # Return the list of accuracies. With `folds = [[0, 1], [2, 3], [4, 5]]`, the first round shows `select` rows 2 to 5. If that returns `[7, 3]`, the model is fitted on columns 7 and 3 of rows 2 to 5, and scored on columns 7 and 3 of rows 0 and 1.
 #
-# Write the loop yourself, without scikit-learn's `cross_val_score`, `cross_validate` or `cross_val_predict`.
+# Write the loop yourself, without the kit's `accuracy` or `training_rows`, or scikit-learn's `cross_val_score`, `cross_validate` or `cross_val_predict`.
 
 
 # %% exercise="select_inside_folds"
@@ -567,7 +567,7 @@ print(
 # %% [markdown]
 # ## ★ Optional: a reusable holdout
 #
-# The Ladder guards a leaderboard. Cynthia Dwork and her colleagues' **Thresholdout** guards a holdout against any question whose answer is an average, such as an accuracy or a correlation. You may study the training set freely, so the holdout only has to tell you when training is misleading. When it does, it blurs its answer with noise, and charges you.
+# The Ladder guards a leaderboard. Cynthia Dwork and her colleagues' **Thresholdout** guards a test set, which they call a *holdout*, against any question whose answer is an average, such as an accuracy or a correlation. You may study the training set freely, so the holdout only has to tell you when training is misleading. When it does, it blurs its answer with noise, and charges you.
 #
 # ### ★ Exercise: `thresholdout`
 #

@@ -319,6 +319,7 @@ def guard(slip):
     def answer(training, holdout, threshold, budget, noise):
         for known, hidden, (first, second) in zip(training, holdout, noise, strict=True):
             gap = hidden - known if slip == "one_sided" else abs(known - hidden)
+            gap = known - hidden if slip == "only_when_flattered" else gap
             if gap > threshold + (0 if slip == "fixed_threshold" else first):
                 yield hidden + (0 if slip == "exact_answer" else second)
                 budget -= 1
@@ -335,5 +336,5 @@ variants(
     "thresholdout",
     guard,
     *["one_sided", "leaks_holdout", "fixed_threshold", "exact_answer", "ignores_budget"],
-    "charges_every_query",
+    *["charges_every_query", "only_when_flattered"],
 )

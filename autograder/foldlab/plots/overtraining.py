@@ -220,7 +220,7 @@ def draw_leaderboard(scores: ArrayLike, shown: ArrayLike) -> Chart:
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return Chart(
         figure,
-        f"An open leaderboard gives away {len(own)} scores, and the Ladder "
+        f"An open leaderboard gives away {len(own)} scores, and the Ladder gives away "
         f"{len(np.unique(released))}",
         "A cloud of scores about one half, and a line that seldom steps up.",
     )

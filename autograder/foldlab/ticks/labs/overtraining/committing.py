@@ -11,7 +11,7 @@ from foldlab.reference.tuning import CANDIDATES
 from foldlab.ticks import expect
 from foldlab.ticks.compare import same_result
 from foldlab.ticks.describe import show
-from foldlab.ticks.partitions import bad_folds, partition
+from foldlab.ticks.partitions import partition
 from foldlab.ticks.tick import Case, Mistake, Tick, Wrong, each
 
 _FOLDS = 5
@@ -44,7 +44,7 @@ def _judge(case: Case, got: Any) -> None:
     positives = [labels[fold].sum() for fold in folds]
     if np.ptp(positives) > 0:
         evidence = f"The folds hold {show(positives)} positive reviews."
-        raise bad_folds(NOT_STRATIFIED, evidence, folds, len(labels))
+        raise Wrong(NOT_STRATIFIED, evidence)
     expected = _accuracies(tuple(tuple(fold) for fold in folds))
     same_result("accuracies", accuracies, expected)
     best = [

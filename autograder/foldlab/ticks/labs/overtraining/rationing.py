@@ -106,6 +106,11 @@ LADDER = Tick(
 ONE_SIDED = Mistake(
     "one_sided", "The two values can differ in either direction. Take the absolute difference."
 )
+ONLY_WHEN_FLATTERED = Mistake(
+    "only_when_flattered",
+    "You notice only a training value that is too high. One that is too low misleads as well, "
+    "so take the absolute difference.",
+)
 LEAKS_HOLDOUT = Mistake(
     "leaks_holdout",
     "When the two values agree, answer with the training value. Giving the holdout's leaks it.",
@@ -134,7 +139,8 @@ def _thresholdout(
     noise = noise * [slip is not FIXED_THRESHOLD, slip is not EXACT_ANSWER]
     answers = []
     for known, hidden, (on_threshold, on_answer) in zip(training, holdout, noise, strict=True):
-        gap = hidden - known if slip is ONE_SIDED else abs(hidden - known)
+        signed = {ONE_SIDED: hidden - known, ONLY_WHEN_FLATTERED: known - hidden}
+        gap = signed.get(slip, abs(hidden - known))
         differs = gap > threshold + on_threshold
         answers.append(
             hidden + on_answer if differs else hidden if slip is LEAKS_HOLDOUT else known
@@ -162,6 +168,7 @@ def _drawn_queries(rng: np.random.Generator, count: int, threshold: float, budge
 
 _THRESHOLDOUT_SLIPS = (
     ONE_SIDED,
+    ONLY_WHEN_FLATTERED,
     LEAKS_HOLDOUT,
     FIXED_THRESHOLD,
     EXACT_ANSWER,
