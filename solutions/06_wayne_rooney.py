@@ -14,7 +14,7 @@
 #
 # Allow about 90 minutes, and **finish lab 5 first**: this lab shows your score on the sealed test set. Section 2 downloads 3.4 MB. If it cannot, the lab still runs to its end, and your marks are the same.
 #
-# As before, leave your functions' arguments unchanged, and do not call `foldlab.reference` inside them. `foldlab.hint("exercise_name")` gives a hint.
+# As before, leave your functions' arguments unchanged, and do not call `foldlab.reference` inside them. That includes `accuracy`, for which you can write `np.mean(predictions == labels)`. `foldlab.hint("exercise_name")` gives a hint.
 
 # %% setup="imports"
 import numpy as np
@@ -41,9 +41,9 @@ print(f"year {world.years[0]}, film {world.films[0]}, label {world.labels[0]}:")
 print("…", world.texts[0][-150:])
 
 # %% [markdown]
-# Suppose that it is the end of year 5. You have the `old` reviews, and you cross-validate as carefully as lab 3 taught you.
+# Suppose that it is the end of year 5. You have the `old` reviews, and you cross-validate with care, testing each model only on films that it has not read about.
 #
-# **Predict:** eight words out of nearly 50,000 are about to change their meaning. How many points of accuracy can that cost?
+# **Predict:** the stars' names, eight words out of nearly 50,000, are about to change their meaning. How many points of accuracy can that cost?
 
 # %% tags=["demo"]
 from foldlab.plots import planted_drift as simulated
@@ -131,7 +131,7 @@ figures.draw_test(findings, my_setting, sealed.look(my_system))
 # %% [markdown]
 # There is the body. The three scores from 2004 agree with each other, to within their intervals, and then more than ten points are gone. It is worse than it looks: two thirds of the later reviews are positive, so your system is only a few points above one that always says *fresh*.
 #
-# It is tempting to stop here and write "twelve years of drift cost twelve points". But the two test sets differ in more than their dates, and each difference is a suspect.
+# It is tempting to stop here and write "drift costs a point a year". But the two test sets differ in more than their dates, and each difference is a suspect.
 #
 # | Suspect | The case against it |
 # |---|---|
@@ -172,7 +172,7 @@ figures.draw_source(findings, my_setting)
 figures.draw_balance(findings, my_setting)
 
 # %% [markdown]
-# Better. This suspect was not stealing points, but covering for someone. Look at the ends of the lines, which are the recalls. In the later reviews, your system has become a little better on the positive ones and much worse on the negative. But there are fewer negative ones to get wrong, so its accuracy hides the loss. At equal balance, three or four points go missing between the two periods.
+# Better. This suspect was not stealing points, but covering for someone. Look at the ends of the lines, which are the recalls: negative on the left, and positive on the right. In the later reviews, your system is about six points better on the positive ones, and twice as many worse on the negative. But there are fewer negative ones to get wrong, so its accuracy hides the loss. At equal balance, three or four points go missing between the two periods.
 #
 # ### Suspect 3: film leakage
 #
@@ -232,11 +232,11 @@ for name, folds in [
 figures.draw_leak(findings)
 
 # %% [markdown]
-# Leakage is worth two points. Someone who compared random folds with the future would have seen a fall of three, and blamed it all on time. Compare unseen films with unseen films, and one point is left. Is that point even real?
+# Leakage is worth two points. Someone who compared random folds with the future would have seen a fall of three, and blamed it all on time. Compare unseen films with unseen films, leaving out the later reviews of any film that it trained on, and one point is left. Is that point even real?
 #
 # ### Suspect 4: time
 #
-# We need an interval for the **gap**: the old accuracy minus the new. Lab 1's interval assumes that reviews are independent, and they are not. If a film's title misleads the model, it misleads it in fifty reviews at once. If each film has $m$ reviews, and being right on two of them has correlation $\rho$, then
+# We need an interval for the **gap**, this time in scores and not in years: the old accuracy minus the new. Lab 1's interval assumes that reviews are independent, and they are not. If a film's title misleads the model, it misleads it in fifty reviews at once. If each film has $m$ reviews, and being right on two of them has correlation $\rho$, then
 #
 # $$\text{Var}(\text{accuracy}) = \frac{p(1-p)}{n}\,\bigl(1 + (m - 1)\rho\bigr).$$
 #
@@ -252,7 +252,7 @@ figures.draw_leak(findings)
 # 2. Find each period's accuracy over all the reviews of the films drawn. A film drawn twice counts twice.
 # 3. Note the gap: the old accuracy minus the new.
 #
-# Return `(low, high)`, the quantiles that hold the middle `confidence` of those gaps: for 0.9, they are the 0.05 and 0.95 quantiles. Do not use `scipy.stats.bootstrap`.
+# Return `(low, high)`, the quantiles that hold the middle `confidence` of those gaps: for 0.9, they are `np.quantile(gaps, [0.05, 0.95])`. Do not use `scipy.stats.bootstrap`.
 #
 # For example, let the new period have film A, with 3 right out of 3, and film B, with 0 out of 1. A round draws AA, AB, BA or BB, and finds 6/6, 3/4, 3/4 or 0/2. If the old period always scores 1, the gap is 0, 0.25, 0.25 or 1, and the 90% interval is `(0, 1)`.
 
@@ -276,7 +276,7 @@ def gap_interval(old_right, old_films, new_right, new_films, confidence, rounds,
 
 
 # %% [markdown]
-# Let us test the test. Each simulated study below has two periods of 20 films, and **no drift at all**. A 95% interval should miss zero in about two studies out of 40. To resample single reviews instead, we tell your function that each review is a film of its own.
+# Let us test the test. Each simulated study below has two periods of 20 films, and **no drift at all**. A 95% interval should miss zero in about two studies out of 40. To resample single reviews instead, we tell your function that each review is a film of its own. If it loops over the films in every round, the cell may take half a minute.
 #
 # **Predict:** how many false alarms does that raise?
 
@@ -291,7 +291,7 @@ for _ in range(40):
 simulated.draw_coverage({"resampling reviews": by_review, "resampling films": by_film})
 
 # %% [markdown]
-# Resampling reviews "discovers" drift again and again. Resampling films comes close to its promise, though with as few as 20 films it is still a little too narrow. Every interval for the snippets in this lab resamples films.
+# Resampling reviews "discovers" drift again and again. Resampling films comes close to its promise, though many more studies would show that with only 20 films its intervals are a little too narrow. Every interval for the snippets in this lab resamples films.
 #
 # ### Exercise: `drift_result`
 #
@@ -326,7 +326,7 @@ low, high = gap_interval(old_right, old.films, new_right, new.films, 0.95, 1000,
 print(f"simulation: the gap is {my_gap:.3f} (95% interval {low:.3f} to {high:.3f})")
 
 # %% [markdown]
-# That is what guilt looks like: an interval far from zero, with the other suspects ruled out. Here is the same measurement for the real suspects. Get out the shares that you wrote down.
+# That is what guilt looks like: an interval far from zero, with the other suspects ruled out. Here is the same measurement for the real suspects. The class balance has no row of its own: its effect is the distance from each circle to its square. Get out the shares that you wrote down.
 
 # %% tags=["demo"]
 figures.draw_verdict(findings, my_setting)
@@ -428,7 +428,7 @@ print(findings)
 #
 # $$z = \frac{\text{new} - \text{old}}{\sqrt{\text{old variance} + \text{new variance}}}.$$
 #
-# We are about to try thousands of words, and one unchanged word in twenty reaches $p < 0.05$. **Bonferroni's correction**, the simpler parent of Holm's, divides the threshold by the number of words tried.
+# We are about to try thousands of words, and one unchanged word in twenty reaches $p < 0.05$. **Bonferroni's correction**, the simpler parent of Holm's, divides the threshold by the number of words tried. That is the same as multiplying each p-value by it, as lab 4 did.
 #
 # ### Exercise: `polarity_flips`
 #
@@ -500,7 +500,7 @@ print(f"The same, if it had never learned that word:                   {without:
 # %% [markdown]
 # So the effect is real, and it is small: the strongest flip in twelve years costs seven reviews out of more than 4,000.
 #
-# Now look at the figure again. Nearly all of each bar is **one film**. We treated 87 reviews as 87 pieces of evidence, which is just the mistake that you repaired in `gap_interval`. The last hurdle below counts by film, with the method of the starred exercise.
+# Now look at the figure again. Nearly all of each tall bar is **one film**. We treated 87 reviews as 87 pieces of evidence, which is just the mistake that you repaired in `gap_interval`. The last hurdle below counts by film, with the method of the starred exercise.
 
 # %% tags=["demo"]
 figures.draw_search(findings)

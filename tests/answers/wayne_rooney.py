@@ -266,6 +266,28 @@ variants(
 )
 
 
+@wrong("rolling_origin", "years_out_of_order")
+def over_a_set_of_years(years, first, window):
+    return [
+        (np.flatnonzero((years >= year - window) & (years < year)), np.flatnonzero(years == year))
+        for year in set(years)
+        if year >= first
+    ]
+
+
+@wrong("rolling_origin", "wrapped_indices")
+def rolls_with_where(years, first, window):
+    return [
+        (np.where((years >= year - window) & (years < year)), np.where(years == year))
+        for year in np.unique(years[years >= first])
+    ]
+
+
+@wrong("temporal_split", "wrapped_indices")
+def splits_with_where(years, cutoff, gap):
+    return np.where(years <= cutoff), np.where(years > cutoff + gap)
+
+
 @wrong("rolling_origin", "shortcut")
 def with_time_series_split(years, first, window):
     return list(TimeSeriesSplit(2).split(years))
@@ -327,6 +349,8 @@ def jackknife(slip):
             a, b, c, d = (side @ has + extra for has in (x, 1 - x) for side in (y, 1 - y))
             estimates.append(np.log(a / b) - np.log(c / d))
         g = len(estimates)
+        if slip == "one_mean":
+            return (g - 1) / g * np.sum((estimates - np.mean(estimates)) ** 2, axis=0)
         result = np.var(estimates, axis=0) * {"not_inflated": 1, "wrong_factor": g}.get(slip, g - 1)
         return np.sqrt(result) if slip == "standard_error" else result
 
@@ -337,4 +361,5 @@ variants(
     "jackknife_variance",
     jackknife,
     *["leaves_out_reviews", "not_inflated", "wrong_factor", "standard_error", "wrong_value"],
+    "one_mean",
 )

@@ -61,6 +61,16 @@ TESTS_EMPTY_YEARS = Mistake(
     "tests_empty_years",
     "A year without reviews has nothing to test. Loop over the years that occur in `years`.",
 )
+YEARS_OUT_OF_ORDER = Mistake(
+    "years_out_of_order",
+    "Your pairs are right, but the earliest year must come first. A `set` has no order; "
+    "`np.unique` gives the years sorted.",
+)
+WRAPPED_INDICES = Mistake(
+    "wrapped_indices",
+    "Your indices are wrapped in an extra layer. `np.where(mask)` returns a tuple that holds the "
+    "array: take its `[0]`, or use `np.flatnonzero(mask)`.",
+)
 SPLITS_FILM = Mistake(
     "splits_film",
     "One film has reviews in two folds, so a model is tested on a film that it has read about. "
@@ -87,14 +97,25 @@ def _in_any_order(read: Callable[[Case, Any], Any], judge: Judge) -> Judge:
     return judge_sorted
 
 
+def _is_wrapped(side: Any) -> bool:
+    return isinstance(side, list) and len(side) == 1 and isinstance(side[0], list)
+
+
 def _read_split(case: Case, got: Any, wanted: str = _PAIR) -> list[list[int]]:
     n = len(case.args["years"])
     sides = expect.items(got, wanted, 2)
+    if all(_is_wrapped(side) for side in sides):
+        raise Wrong(WRAPPED_INDICES, f"gave {show(got)}.")
     return [sorted(expect.indices(side, n, wanted).tolist()) for side in sides]
 
 
 def _read_splits(case: Case, got: Any) -> list[list[list[int]]]:
-    return [_read_split(case, split, _PAIRS) for split in expect.items(got, _PAIRS)]
+    splits = [_read_split(case, split, _PAIRS) for split in expect.items(got, _PAIRS)]
+    expected = [[side.tolist() for side in split] for split in rolling_origin(*case.args.values())]
+    if splits != expected and sorted(splits) == sorted(expected):
+        tested = [case.args["years"][test[0]] for _, test in splits]
+        raise Wrong(YEARS_OUT_OF_ORDER, f"tested the years in the order {show(tested)}.")
+    return splits
 
 
 def _rows(train: np.ndarray, test: np.ndarray) -> Split:
@@ -178,6 +199,8 @@ ROLLING_ORIGIN = Tick(
         Case(years=np.array([2005, 2001, 2002, 2006, 2003, 2001]), first=2003, window=3),
         Case(years=np.array([4, 3, 3, 2, 1]), first=2, window=1),
         Case(years=np.array([6, 1, 2, 5, 7]), first=3, window=4),
+        # A small set is ordered by remainders, so it gives 2016 before 2015.
+        Case(years=np.array([2016, 2014, 2017, 2015]), first=2015, window=2),
     ],
     cases=_rolling_cases,
     judge=_in_any_order(

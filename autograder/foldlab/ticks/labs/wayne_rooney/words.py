@@ -9,6 +9,7 @@ from foldlab.reference.drift import (
     change_p_values,
     jackknife_variance,
     polarity_flips,
+    word_polarity,
 )
 from foldlab.ticks import expect
 from foldlab.ticks.compare import WRONG_VALUE, matches
@@ -57,6 +58,11 @@ NOT_INFLATED = Mistake(
 )
 WRONG_FACTOR = Mistake(
     "wrong_factor", "The sum of squares is multiplied by (G - 1) / G, for G films. Check yours."
+)
+ONE_MEAN = Mistake(
+    "one_mean",
+    "You subtract one mean, taken over all the words. Each word needs the mean of its own "
+    "estimates: use `axis=0`.",
 )
 STANDARD_ERROR = Mistake("standard_error", "That is the square root of what is asked for.")
 
@@ -155,6 +161,12 @@ def _scaled(factor: Any) -> Any:
     return lambda x, y, films: jackknife_variance(x, y, films) * factor(len(np.unique(films)))
 
 
+def _about_one_mean(present: np.ndarray, labels: np.ndarray, films: np.ndarray) -> np.ndarray:
+    kept = [films != film for film in np.unique(films)]
+    estimates = np.array([word_polarity(present[rows], labels[rows])[0] for rows in kept])
+    return (len(kept) - 1) * np.mean((estimates - estimates.mean()) ** 2, axis=0)
+
+
 JACKKNIFE_VARIANCE = Tick(
     name="jackknife_variance",
     starred=True,
@@ -174,6 +186,7 @@ JACKKNIFE_VARIANCE = Tick(
             LEAVES_OUT_REVIEWS: lambda x, y, films: jackknife_variance(x, y, np.arange(len(y))),
             NOT_INFLATED: _scaled(lambda g: 1 / (g - 1)),
             WRONG_FACTOR: _scaled(lambda g: g / (g - 1)),
+            ONE_MEAN: _about_one_mean,
             STANDARD_ERROR: lambda x, y, films: np.sqrt(jackknife_variance(x, y, films)),
         },
     ),
