@@ -270,6 +270,8 @@ print(f"validation: {accuracy(validation.labels, model.predict(validation.counts
 # %% [markdown]
 # There is my 98%. A word that occurs in just one review works like that review's name tag, so Naive Bayes is partly a memoriser. Fitting the accidents of the training data like this is called **overfitting**.
 #
+# The held-out score is probably lower than yours, but do not blame the extra words yet: the two models were tested on different reviews. Section 4 shows how much that matters.
+#
 # Is a training score at least a guide to which model is better? The next cell trains on more and more reviews, averaging 20 random splits at each size.
 
 
@@ -421,7 +423,7 @@ plots.explore(draw_intervals, test_size=[10, 20, 50, 200, 500, 2000, 6000])
 #
 # - `my_train` and `my_test`: the row indices;
 # - `my_training_accuracy` and `my_test_accuracy`: that one model's unrounded accuracy on each set, as a proportion;
-# - `my_interval`: the 95% Wilson interval for the test accuracy.
+# - `my_interval`: the 95% Wilson interval for the test accuracy, from the *number* of test reviews that it got right.
 #
 # The check repeats the work from your split, so any random split will do. Use your own functions or, in a result exercise like this one, those of the same name in `reference`. Make everything in this cell from `reviews`, so that it does not depend on a demonstration that you may change.
 
@@ -475,7 +477,7 @@ split_judgement = {"report": "c", "pipeline": "b", "claim": "c", "width": "a"}
 # In four or five sentences, explain what is wrong with each figure, and say what they should report. Double-click the next cell to write in it. In a course, a person marks this answer.
 
 # %% [markdown] written="split_written"
-# *Generated sample answer.* The 98% was measured on reviews that the model had already seen, so it rewards memory of rare words and says little about new reviews. The 88% was held out, but it is the best of dozens of draws whose standard error is about 3 points, so it was chosen for its luck. The seed changes which reviews are tested; it does not improve the method. They should fix the seed before looking, or average over all the splits, which would give about 82%. For one split they should report the test size and an interval, roughly 76% to 87%, beside the lexicon's 70%.
+# *Generated sample answer.* The 98% was measured on reviews that the model had already seen, so it rewards memory of rare words and says little about new reviews. The 88% was held out, but it is the best of dozens of draws whose standard error is about 3 points, so it was chosen for its luck. The seed changes which reviews are tested; it does not improve the method. They should fix the seed before looking, or average over all the splits, which would give about 81%. For one split they should report the test size and an interval, roughly 75% to 86%, beside the lexicon's 70%.
 #
 # **Marking guide** (2 points)
 #
@@ -486,7 +488,7 @@ split_judgement = {"report": "c", "pipeline": "b", "claim": "c", "width": "a"}
 # %% [markdown]
 # ## In practice
 #
-# So, should you have believed my 98%? No. The honest answer is about 82%, and one split of this size measures that only to within 6 points or so.
+# So, should you have believed my 98%? No. The honest answer is about 81%, and one split of this size measures that only to within 6 points or so.
 #
 # 1. **Split first**, at random, with a seed that you fix before looking.
 # 2. **Learn everything from the training rows**, the vocabulary included.

@@ -150,7 +150,7 @@ def fold_variance(scores):
 
 
 # %% [markdown]
-# Folds can differ for two reasons: their *models* differ, or their *test reviews* do. We know the size of the second from lab 1. Even one fixed model of accuracy $p$, tested on $m$ reviews at a time, gives scores with a variance of $p(1-p)/m$. That is the grey band above.
+# Folds can differ for two reasons: their *models* differ, or their *test reviews* do. We know the size of the second from lab 1. Even one fixed model of accuracy $p$, tested on $m$ reviews at a time, gives scores with a variance of $p(1-p)/m$. The grey band above reaches about two of those standard deviations each side of the mean.
 #
 # Let us cross-validate under 200 different shuffles. For speed we use the kit's `predict_out_of_fold`, which predicts each row with the model trained on the other folds. It gives the same scores as your loop.
 #
@@ -261,7 +261,7 @@ figures.one_dataset(
 #
 # ## 5. What does cross-validation estimate?
 #
-# To find out we need the truth, and real data never gives it. So the rest of the lab uses **simulated** data. Each item has 40 features of normal noise, and its class shifts the first to −1 or +1. The classifier, `NearestMean`, averages each class's training items, and gives a new item the class of the nearer mean. Since we made this world, a formula gives any such model's exact accuracy on new data.
+# To find out we need the truth, and real data never gives it. So we turn to **simulated** data. Each item has 40 features of normal noise. Only the first says anything about the class: its mean is −1 in class 0 and +1 in class 1. The classifier, `NearestMean`, averages each class's training items, and gives a new item the class of the nearer mean. Since we made this world, a formula gives any such model's exact accuracy on new data.
 
 # %% tags=["demo"]
 X, y = clouds.sample(100, np.random.default_rng(0))
@@ -297,7 +297,7 @@ fold_scores = np.array([k_fold(X, y, 10, rng) for X, y in datasets])
 figures.estimate_against_truth(truths, fold_scores.mean(axis=1))
 
 # %% [markdown]
-# Hardly. Look at the two scales: the models differ by a few points, and the estimates by over twenty. An estimate is high mostly because its 100 items happen to be easy to classify, and easy items do not make a much better model.
+# Hardly. Perfect estimates would lie on the sloping line. Look at the two scales: the models differ by a few points, and the estimates by over twenty. An estimate is high mostly because its 100 items happen to be easy to classify, and easy items do not make a much better model.
 #
 # What cross-validation does get right is the average. Each fold is an honest test of a model trained on $n(K-1)/K$ of the $n$ items, so over many datasets
 #

@@ -10,7 +10,7 @@
 # - compare an accuracy with what guessing would score;
 # - score a rare class with precision, recall and F1, and combine those over folds.
 #
-# Allow about 90 minutes. As before, your functions must leave their arguments unchanged and must not call `foldlab.reference`, and `foldlab.hint("exercise_name")` gives a hint. Write each function without calling your others, so that one mistake costs only one tick.
+# Allow about 90 minutes. As before, your functions must leave their arguments unchanged and must not call `foldlab.reference`, and `foldlab.hint("exercise_name")` gives a hint. Write each function without calling your others, so that one mistake fails only one check.
 
 # %% setup="imports"
 import numpy as np
@@ -190,7 +190,8 @@ for name, dataset in {"corpus": reviews, "sample": sample}.items():
     right = NaiveBayes().predict_out_of_fold(dataset.counts, y, folds) == y
     q, p, r0, r1 = np.mean(y == 0), right.mean(), right[y == 0].mean(), right[y == 1].mean()
     share = q * (1 - q) * (r0 - r1) ** 2 / (p * (1 - p))
-    print(f"{name}: recall {r0:.0%} on negative, {r1:.0%} on positive; the mix is {share:.1%}")
+    print(f"{name}: recall {r0:.0%} on negative, {r1:.0%} on positive")
+    print(f"        the mix explains {share:.1%} of the variance")
 
 # %% [markdown]
 # On the corpus the two recalls are nearly equal, so there was nothing to remove. On the sample the mix was everything, for an embarrassing reason: **the model calls every review positive**.
@@ -247,7 +248,7 @@ for name, folds in {
 #
 # Beware of the names in brackets. Statisticians call whichever class they are looking for the *positive class*, as in testing positive for a disease. Ours is the negative reviews, so we will pass `positive=0`.
 #
-# A table of these counts is a **confusion matrix**. Here is one for each of three systems: the default Naive Bayes, one that smooths less, and lab 1's lexicon. (We picked `alpha=0.3` after trying a few values on this very sample, which flatters it a little. Lab 5 is about that.)
+# A table of these counts is a **confusion matrix**. Here is one for each of three systems: the default Naive Bayes, one that smooths less, and lab 1's lexicon. `NaiveBayes(alpha=0.3)` adds 0.3 to each word's count, in place of 1. (We picked that after trying a few values on this very sample, which flatters it a little. Lab 5 is about that.)
 
 # %% tags=["demo"]
 X, y, folds = sample.counts, sample.labels, kinds["stratified"]
@@ -328,7 +329,7 @@ for name, predictions in (systems | {"flag everything": np.zeros(200, dtype=int)
     print(f"{name:23}{accuracy:9.1%}{precision:11.2f}{recall:8.2f}{rare:7.2f}{common:10.2f}")
 
 # %% [markdown]
-# The lexicon is less accurate than guessing, yet it is the only system whose F1 beats flagging everything. Which should the cinema use? That depends on the cost of a miss against that of a false alarm, which no score knows. But if the job is to find bad reviews, it is not the first.
+# The lexicon is less accurate than the majority baseline, yet it is the only system whose F1 beats flagging everything. Which should the cinema use? That depends on the cost of a miss against that of a false alarm, which no score knows. But if the job is to find bad reviews, the default Naive Bayes is no use at all.
 #
 # Now read the last column. The model that finds nothing has an F1 of 0.89, for the common class. **Always say which class an F1 is for.** The mean of the classes' F1s is called *macro F1*, and the mean of their recalls is *balanced accuracy*.
 #
@@ -515,7 +516,7 @@ print(classification_report(sample.labels, predictions, target_names=["negative"
 #
 # ## ★ Optional: rescue the model that flags nothing
 #
-# Naive Bayes does more than choose a class. It gives each review a score, the log-odds that it is negative, and flags the review if that is at least 0. Our model's scores are nearly all too low, but they may still be in a useful *order*. If so, we need only a better **threshold**.
+# Naive Bayes does more than choose a class. It gives each review a score, the *log-odds* $\log P(\text{negative} \mid \text{review}) - \log P(\text{positive} \mid \text{review})$, and flags the review if that is at least 0. Our model's scores are nearly all too low, but they may still be in a useful *order*. If so, we need only a better **threshold**.
 #
 # ### Starred exercise: `best_threshold`
 #

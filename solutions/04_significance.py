@@ -94,7 +94,8 @@ figures.coin_tosses(plus=39, minus=31)
 # - There may be more than two classes. Two different wrong answers are still a tie.
 # - The result is never above 1, and it is 1 if every item is a tie.
 # - It must work for thousands of items, and keep tiny p-values accurate, so do not round.
-#   `stats.binom.cdf(k, n, 0.5)` is $P(X \le k)$. Exact sums of `math.comb` are fine too.
+#   `stats.binom.cdf(k, n, 0.5)` is $P(X \le k)$. Exact sums of `math.comb` are fine too, if you first
+#   turn your counts into Python's own integers with `int`: NumPy's overflow at $2^{63}$.
 #
 # In every function exercise here, leave the arguments unchanged, and use neither `foldlab.reference`
 # nor a library's ready-made version of the whole method (here, statsmodels' or mlxtend's `mcnemar`).
@@ -209,8 +210,8 @@ figures.power(items=200, disagreement=0.2)
 # %% [markdown]
 # **Drop the ties.** If the shared-ties test rejects you can believe it, but its silence tells you little.
 #
-# Now move the sliders. How many items does McNemar's test need to find a two-point gap four times in
-# five? Is that easier when the systems disagree a lot, or a little?
+# Now move the sliders. If the systems disagree on 4% of items, how many items does McNemar's test need
+# to find a two-point gap four times in five? Are even 2,000 enough if they disagree on 20%?
 
 # %% tags=["demo"]
 plots.explore(
@@ -233,7 +234,8 @@ plots.explore(
 #
 # Let us try it on a new rival. *Presence* Naive Bayes counts each word once in a review, however often
 # it occurs. We score each review by the log-probability that a system gives to its true label: 0 is
-# perfect, and a confident mistake is very negative.
+# perfect, and a confident mistake is very negative. Here A is presence, and B is the usual Naive Bayes,
+# which we will call *counts*.
 
 
 # %% tags=["demo"]
@@ -298,7 +300,7 @@ for name, p in {
 # ## 5. More evidence: every review gets a turn
 #
 # Our trouble is power, and the cure is more test items. Cross-validation predicts each of the 1,800
-# development reviews once, with a model that has not seen it. Both systems must use the **same folds**.
+# `reviews` once, with a model that has not seen it. Both systems must use the **same folds**.
 
 # %% tags=["demo"]
 toy_folds = reference.random_folds(40, 10, np.random.default_rng(0))
@@ -645,7 +647,9 @@ print(f"McNemar: p = {stats.binomtest(plus, plus + minus).pvalue:.3f}")
 print(f"permutation: p = {swaps.pvalue:.3f}")
 
 # %% [markdown]
-# ## ★ How large a test set do you need?
+# That completes the lab. Save the notebook.
+#
+# ## ★ Optional: how large a test set do you need?
 #
 # The time to think about power is before you pay for labels. Presence and counts disagree on about 7.5% of
 # reviews.
@@ -661,13 +665,13 @@ for n in (200, 1800, 6000):
 # A one-point gain needs thousands of test items, even between systems as alike as these. The last exercise,
 # which is optional and harder, is to do that calculation yourself.
 #
-# ### Exercise: `mcnemar_power`
+# ### Starred exercise: `mcnemar_power`
 #
 # Each of `n` independent items goes to A alone with probability `p_plus`, to B alone with probability
 # `p_minus`, and is otherwise a tie; all three probabilities are above 0. Return the **exact** probability
 # that McNemar's test gives $p \le$ `alpha`, in favour of either system. Do not simulate: add up the
-# probabilities of all the outcomes (plus, minus) that the test rejects. The check goes up to `n = 70`, and
-# none of its p-values is exactly `alpha`.
+# probabilities of all the outcomes (plus, minus) that the test rejects. Remember that an outcome can
+# come about in many orders. The check goes up to `n = 70`, and none of its p-values is exactly `alpha`.
 #
 # With `n = 6` and `alpha = 0.05`, only 6 to 0 and 0 to 6 are rejected. So
 # `mcnemar_power(6, 0.5, 0.25, 0.05)` is $0.5^6 + 0.25^6 = 0.01587$.

@@ -414,6 +414,27 @@ def divides_the_centre_alone(correct, n, confidence):
     return ends.mean() + (ends - ends.mean()) * (1 + z_for(confidence) ** 2 / n)
 
 
+def as_typed(correct, n, confidence, shift, extra):
+    p, z = correct / n, z_for(confidence)
+    half = z * math.sqrt(p * (1 - p) / n + z**2 * extra)
+    return (p + z**2 * shift + np.array([-half, half])) / (1 + z**2 / n)
+
+
+@wrong("wilson_interval", "missing_brackets")
+def no_brackets(correct, n, confidence):
+    return as_typed(correct, n, confidence, 1 / 2 * n, 1 / 4 * n**2)
+
+
+@wrong("wilson_interval", "missing_brackets")
+def no_brackets_in_the_centre(correct, n, confidence):
+    return as_typed(correct, n, confidence, 1 / 2 * n, 1 / (4 * n**2))
+
+
+@wrong("wilson_interval", "missing_brackets")
+def no_brackets_in_the_width(correct, n, confidence):
+    return as_typed(correct, n, confidence, 1 / (2 * n), 1 / 4 * n**2)
+
+
 @wrong("wilson_interval", "ends_swapped")
 def high_first(correct, n, confidence):
     return solves_the_quadratic(correct, n, confidence)[::-1]
@@ -484,6 +505,18 @@ def copies_a_figure():
 def counts_the_whole_corpus():
     honest = another_seed()
     return honest | {"interval": in_decimals(int(1800 * honest["test_accuracy"]), 1800, 0.95)}
+
+
+@wrong("split_result", "accuracy_as_count")
+def passes_the_accuracy():
+    honest = another_seed()
+    return honest | {"interval": roots(float(honest["test_accuracy"]), 180, z_for(0.95))}
+
+
+@wrong("split_result", "accuracy_as_count")
+def passes_the_accuracy_to_the_reference():
+    honest = another_seed()
+    return honest | {"interval": reference.wilson_interval(honest["test_accuracy"], 180)}
 
 
 @wrong("split_judgement", "vocabulary_before_split")

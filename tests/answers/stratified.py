@@ -543,6 +543,15 @@ def five_folds():
     return on_corpus(random_folds=np.split(np.concatenate(on_corpus()["random_folds"]), 5))
 
 
+@wrong("stratified_result", "reused_predictions")
+def predicts_once():
+    found, reviews = on_corpus(), data.development()
+    predictions = refitted(reviews, found["random_folds"], 1)
+    return on_corpus(
+        stratified_variance=variance(reviews.labels, predictions, found["stratified_folds"])
+    )
+
+
 @wrong("stratified_result", "swapped")
 def variances_exchanged():
     found = on_corpus()

@@ -28,7 +28,7 @@ def three_way_split() -> Chart:
     parts = [
         ("training\n1,600", 0, 1600, TRAIN, "black"),
         ("validation\n200", 1600, 200, ORANGE, "black"),
-        ("test\n200, sealed", 1800, 200, GREY, "white"),
+        ("test\n200\n(sealed)", 1800, 200, GREY, "white"),
     ]
     for name, start, size, colour, ink in parts:
         axes.barh(0, size, left=start, color=colour, edgecolor="white")
@@ -68,7 +68,7 @@ def lottery(accuracies: ArrayLike, test_size: int) -> Chart:
     figure, axes = canvas()
     axes.bar(possible / test_size, splits, 0.9 / test_size, color=SKY, label="random splits")
     axes.plot(possible / test_size, by_chance, color=RED, label="binomial: luck alone")
-    axes.axvline(scores.mean(), label=f"their mean, {scores.mean():.1%}", **TRUTH)
+    axes.axvline(scores.mean(), label=f"mean of the splits, {scores.mean():.1%}", **TRUTH)
     axes.set(xlim=(min(0.6, scores.min() - 0.03), 1.02), ylabel="number of splits")
     axes.set_xlabel(f"accuracy on {test_size} test reviews")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -17,7 +17,7 @@ def class_mix(labels: np.ndarray, folds: Sequence[np.ndarray]) -> Chart:
     """How many negative reviews (label 0) fall in each fold."""
     counts = [np.count_nonzero(labels[fold] == 0) for fold in folds]
     figure, axes = canvas(size=(7.5, 3.0))
-    axes.bar_label(axes.bar(range(len(folds)), counts, color=ORANGE))
+    axes.bar_label(axes.bar(range(len(folds)), counts, color=ORANGE), padding=3)
     share = axes.axhline(np.mean(counts), label=f"a fair share, {np.mean(counts):g}", **TRUTH)
     axes.set(xlabel="fold", ylabel="negative reviews", xticks=range(len(folds)))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))

@@ -7,7 +7,7 @@ from foldlab.reference import NaiveBayes, accuracy, wilson_interval
 from foldlab.ticks import expect
 from foldlab.ticks.choices import Option, Question, interpretation_tick
 from foldlab.ticks.compare import same_result
-from foldlab.ticks.labs.data_splitting.intervals import PERCENTAGES, WALD, wald
+from foldlab.ticks.labs.data_splitting.intervals import PERCENTAGES, WALD, wald, wilson
 from foldlab.ticks.labs.data_splitting.splitting import BEFORE_SPLIT, read_split
 from foldlab.ticks.tick import Case, Mistake, Tick, Wrong, each
 
@@ -28,6 +28,15 @@ WRONG_ROWS = Mistake(
 WRONG_N = Mistake(
     "interval_uses_all_rows",
     "Your interval is too narrow. Its n is the number of test reviews: only they were scored.",
+)
+SHARE_AS_COUNT = Mistake(
+    "accuracy_as_count",
+    "You gave `wilson_interval` the accuracy. It takes the number of right answers.",
+)
+SHARE_AS_ZERO = Mistake(
+    SHARE_AS_COUNT.name,
+    "That is the interval for no right answers. Give `wilson_interval` their number, not the "
+    "accuracy.",
 )
 
 
@@ -57,7 +66,12 @@ def _judge_result(case: Case, got: Any) -> None:
         }
         same_result(key, value, expected, foreseen)
     correct = int((honest[test] == labels[test]).sum())
-    intervals = {WALD: wald(correct, len(test)), WRONG_N: wilson_interval(10 * correct, n)}
+    intervals = {
+        WALD: wald(correct, len(test)),
+        WRONG_N: wilson_interval(10 * correct, n),
+        SHARE_AS_COUNT: wilson(correct / len(test), len(test)),
+        SHARE_AS_ZERO: wilson_interval(0, len(test)),
+    }
     same_result("interval", interval, wilson_interval(correct, len(test)), intervals)
 
 

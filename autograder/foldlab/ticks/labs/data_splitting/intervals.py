@@ -1,6 +1,7 @@
 """An interval for an accuracy, and how often such an interval is right."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import NormalDist
 
 import numpy as np
@@ -41,6 +42,17 @@ UNSHRUNK_WIDTH = Mistake(
     "width_not_divided",
     "Your centre is right, but the half-width must be divided by `1 + z**2 / n` too.",
 )
+NO_BRACKETS = Mistake(
+    "missing_brackets",
+    "Python reads `z**2 / 2 * n` as `(z**2 / 2) * n`. Put brackets round the whole of each "
+    "denominator: `(2 * n)` and `(4 * n**2)`.",
+)
+CENTRE_BRACKETS = Mistake(
+    NO_BRACKETS.name, "`z**2 / 2 * n` multiplies by n. To divide, write `z**2 / (2 * n)`."
+)
+WIDTH_BRACKETS = Mistake(
+    NO_BRACKETS.name, "`z**2 / 4 * n**2` multiplies by n². To divide, write `z**2 / (4 * n**2)`."
+)
 REVERSED = Mistake("ends_swapped", "Return the lower end first: `(low, high)`.")
 PERCENTAGES = Mistake("percentages", "Give proportions between 0 and 1, not percentages.")
 
@@ -53,7 +65,7 @@ def _around(centre: float, half: float) -> Pair:
     return centre - half, centre + half
 
 
-def _wilson_parts(correct: int, n: int, z: float) -> Pair:
+def _wilson_parts(correct: float, n: int, z: float) -> Pair:
     """The centre and the half-width."""
     half = z * np.sqrt(correct * (n - correct) / n + z**2 / 4) / (n + z**2)
     return (correct + z**2 / 2) / (n + z**2), half
@@ -64,11 +76,20 @@ def _unshrunk(correct: int, n: int, confidence: float) -> Pair:
     return _around(centre, half * (1 + _z(confidence) ** 2 / n))
 
 
+def _unbracketed(correct: int, n: int, confidence: float, *, centre: bool, half: bool) -> Pair:
+    """The interval with n multiplying, not dividing, in the centre, the half-width or both."""
+    p, z = correct / n, _z(confidence)
+    shift = z**2 / 2 * (n if centre else 1 / n)
+    extra = z**2 / 4 * (n if half else 1 / n) ** 2
+    shrink = 1 + z**2 / n
+    return _around((p + shift) / shrink, z * np.sqrt(p * (1 - p) / n + extra) / shrink)
+
+
 def wald(correct: int, n: int, confidence: float = 0.95) -> Pair:
     return _around(correct / n, _z(confidence) * np.sqrt(correct * (n - correct) / n**3))
 
 
-def wilson(correct: int, n: int) -> Pair:
+def wilson(correct: float, n: int) -> Pair:
     return _around(*_wilson_parts(correct, n, _z(0.95)))
 
 
@@ -96,6 +117,9 @@ WILSON_INTERVAL = Tick(
             CONFIDENCE_AS_Z: lambda c, n, level: _around(*_wilson_parts(c, n, level)),
             UNMOVED_CENTRE: lambda c, n, level: _around(c / n, _wilson_parts(c, n, _z(level))[1]),
             UNSHRUNK_WIDTH: _unshrunk,
+            NO_BRACKETS: partial(_unbracketed, centre=True, half=True),
+            CENTRE_BRACKETS: partial(_unbracketed, centre=True, half=False),
+            WIDTH_BRACKETS: partial(_unbracketed, centre=False, half=True),
             REVERSED: lambda *case: wilson_interval(*case)[::-1],
             PERCENTAGES: lambda *case: 100 * np.array(wilson_interval(*case)),
         },

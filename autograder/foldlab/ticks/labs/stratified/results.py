@@ -31,6 +31,11 @@ BOTH_STRATIFIED = Mistake(
     "`reference.random_folds`, which never sees the labels.",
 )
 SWAPPED = Mistake("swapped", "Each variance belongs to the other set of folds.")
+REUSED_PREDICTIONS = Mistake(
+    "reused_predictions",
+    "You scored these folds with the predictions from the other set of folds. Each set trains "
+    "its own models, so call `predict_out_of_fold` once for each.",
+)
 DEFAULT_SMOOTHING = Mistake(
     "default_smoothing",
     "That is what the default `NaiveBayes()` gives. This exercise uses `NaiveBayes(alpha=0.3)`.",
@@ -74,8 +79,10 @@ def _predict(reviews: Reviews, alpha: float, folds: Folds) -> np.ndarray:
 
 def _judge_variances(got: Any, reviews: Reviews, alpha: float, both: tuple[Folds, Folds]) -> None:
     X, y = reviews.counts, reviews.labels
-    scores = [fold_accuracies(y, _predict(reviews, alpha, folds), folds) for folds in both]
-    for key, folds, own, other in zip(_KEYS[2:], both, scores, scores[::-1], strict=True):
+    predictions = [_predict(reviews, alpha, folds) for folds in both]
+    scores = [fold_accuracies(y, *run) for run in zip(predictions, both, strict=True)]
+    for i, (key, folds) in enumerate(zip(_KEYS[2:], both, strict=True)):
+        own, other = scores[i], scores[1 - i]
         if close(got[key], fold_variance(own)):
             continue
         recalled = NaiveBayes(alpha).fit(X, y).predict(X)
@@ -85,6 +92,7 @@ def _judge_variances(got: Any, reviews: Reviews, alpha: float, both: tuple[Folds
                 fold_accuracies(y, _predict(reviews, 1, folds), folds)
             ),
             FITTED_ON_ALL: fold_variance(fold_accuracies(y, recalled, folds)),
+            REUSED_PREDICTIONS: fold_variance(fold_accuracies(y, predictions[1 - i], folds)),
         } | {mistake: method(own) for mistake, method in NOT_VARIANCES.items()}
         same_result(key, got[key], fold_variance(own), foreseen)
 
