@@ -57,6 +57,7 @@ def test_a_wrong_answer_fails_with_its_name(example, seeds):
         verdict = assess(example.exercise, answer, seed)
         assert verdict.mistake == example.mistake, verdict.message
         assert verdict.example or verdict.mistake == "not_attempted"
+        assert not verdict.example[:1].islower(), "the evidence is a whole sentence"
 
 
 @pytest.mark.parametrize("name", kind("function", "result"))

@@ -95,6 +95,11 @@ def test_a_failure_is_named(answer, mistake):
     assert verdict_on(answer).mistake == mistake
 
 
+def test_a_call_to_the_reference_is_named():
+    verdict = verdict_on(lambda scores: reference.fold_variance(scores))
+    assert "called `foldlab.reference.fold_variance`" in verdict.example
+
+
 @pytest.mark.parametrize("number", [float, np.float32, np.array, Fraction, Decimal])
 def test_any_kind_of_number_passes(number):
     assert verdict_on(lambda scores: number(spread(scores))).passed

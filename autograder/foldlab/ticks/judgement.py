@@ -27,8 +27,8 @@ _STOPS = {
         "changed {detail}.",
     ),
     "shortcut": (
-        "You used the ready-made version of what this exercise asks you to build. "
-        "That is the right habit afterwards; here, write it yourself.",
+        "You called ready-made code that this exercise rules out. "
+        "That is the right habit afterwards; here, write that step yourself.",
         "called {detail}.",
     ),
     "too_large": ("Your answer is far larger than what the exercise asks for.", ""),
@@ -90,6 +90,8 @@ def _failure(tick: Tick, wrong: Wrong, printed: object) -> Verdict:
     example = wrong.evidence
     if example and wrong.case and tick.kind == "function":
         example = f"{show_call(tick.name, wrong.case)} {example}"
+    elif example[:1].islower():
+        example = f"Your answer {example}"
     if example and printed:
         example += f"\nIt printed {show(str(printed).strip())}"
     # A complaint that names no case may rest on any of them.

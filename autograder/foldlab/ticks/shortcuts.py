@@ -20,9 +20,10 @@ def watching_for(shortcuts: Sequence[str], used: list[str]) -> Iterator[None]:
     def on_event(frame: FrameType, event: str, _: object) -> None:
         if event != "call" or used:
             return
-        module = _module(frame)
-        key = module.split(".")[0], frame.f_code.co_qualname.split(".")[0]
-        shortcut = REFERENCE if module.startswith(REFERENCE) else wanted.get(key)
+        module, name = _module(frame), frame.f_code.co_qualname.split(".")[0]
+        shortcut = wanted.get((module.split(".")[0], name))
+        if module.startswith(REFERENCE):
+            shortcut = f"{REFERENCE}.{name}"
         if shortcut and _on_behalf_of_answer(frame):
             used.append(shortcut)
 
