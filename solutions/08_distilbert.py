@@ -179,7 +179,7 @@ plots.draw_splits(
 # the cell and run it again to carry on.
 #
 # For a free GPU, upload this notebook to Google Colab, choose *Runtime > Change runtime type >
-# T4 GPU*, and install foldlab there as the kit's `docs/distilbert.md` describes.
+# T4 GPU*, and install foldlab there as the kit's `docs/replicating.md` describes.
 
 # %% tags=["demo"]
 import os
@@ -514,7 +514,7 @@ figures.five_questions(full.query("n == 4000"), SOURCE)
 
 # %% tags=["demo"]
 tiers = pd.concat(map(recorded_fits, ["quick", "top-block", "full"])).query("n == 4000")
-print("Mean accuracy of recorded fits (int8-rounded initial weights)")
+print("Mean accuracy of recorded fits. Only the full tier had int8-rounded initial weights.")
 tiers.pivot_table("accuracy", "tier", ["corpus", "split_by"], sort=False).round(3)
 
 # %% [markdown]

@@ -76,8 +76,8 @@ class Stack:
     ) -> tuple[list[torch.Tensor], torch.Tensor]:
         """What enters each layer, and the residuals. All are shaped (network, unit, row)."""
         outputs = [self._space(i, units, batch.shape[1]) for i, units in enumerate(self.widths[1:])]
-        rows = batch.unsqueeze(1).expand(-1, self.widths[0], -1)
-        signals = [inputs.T.expand(len(batch), -1, -1).gather(2, rows), *outputs[:-1]]
+        rows = inputs.index_select(0, batch.flatten()).unflatten(0, batch.shape)
+        signals = [rows.mT, *outputs[:-1]]
         for (weight, bias), signal, output in zip(self.layers, signals, outputs, strict=True):
             torch.baddbmm(bias, weight, signal, out=output)
             if output is not outputs[-1]:
@@ -90,7 +90,9 @@ class Stack:
         """Set the gradients of each network's own mean squared error plus its weight decay."""
         slope = residuals.mul_(2 / residuals.shape[2])
         for i, (weight, bias) in reversed(list(enumerate(self.layers))):
-            weight.grad = torch.bmm(slope, signals[i].mT).addcmul_(decay, weight)
+            # With several outputs, copying the transpose costs less than it saves the product.
+            entered = signals[i].mT if weight.shape[1] == 1 else signals[i].mT.contiguous()
+            weight.grad = torch.bmm(slope, entered).addcmul_(decay, weight)
             bias.grad = slope.sum(dim=2, keepdim=True).addcmul_(decay, bias)
             if i > 0:
                 # With one output the matrix product is an outer product, and `mul` is faster.
