@@ -211,8 +211,8 @@ train_here("published")
 # %% [markdown]
 # ### The recorded runs
 #
-# From here on we read `full` fits recorded on a GPU. They differ from the post's in two ways.
-# There are fewer replications of the costlier methods. And they started from **int8-rounded
+# Most of what follows reads `full` fits recorded on a GPU. They differ from the post's in two ways.
+# There are only two or three replications of each method. And they started from **int8-rounded
 # initial weights**: the pretrained weights rounded to 8 bits, an error of about 1%, and then
 # fine-tuned as usual.
 #
@@ -226,27 +226,44 @@ fits = full.query("corpus == 'published' and n == 4000 and split_by == 'text'")
 fits[["replication", "method", "repeat", "fold", "accuracy", "true_accuracy", "device"]].head()
 
 # %% [markdown]
-# A method's *estimate* in a replication is the mean over its 1, 5 or 25 fits.
-#
-# **Predict:** will the three methods differ in their centre, in their spread, or in both?
+# A method's *estimate* in a replication, or *run*, is the mean over its 1, 5 or 25 fits.
 
 # %% tags=["demo"]
 from foldlab.plots import distilbert as figures
 
-runs = estimates(fits, ["accuracy", "f1_gpt2", "f1_distilgpt2", "true_accuracy", "true_f1_gpt2"])
+MEASURES = ["accuracy", "f1_gpt2", "f1_distilgpt2", "true_accuracy", "true_f1_gpt2"]
+runs = estimates(fits, MEASURES)
 figures.method_boxes(runs, SOURCE)
 
+# %% [markdown]
+# **The 95% replicates.** With new texts and new code, accuracy is within a point of the post's.
+#
+# The post also compares the methods' *spread*, and three runs cannot measure a spread: three
+# splits may land close together by luck. For that we recorded all 50 replications of the `quick`
+# stand-in.
+#
+# **Predict:** will the three methods differ in their centre, in their spread, or in both?
+
 # %% tags=["demo"]
-ours = runs.groupby("method")[["f1_gpt2", "accuracy"]].agg(["mean", "var", "min", "max"])
-table = pd.concat({"ours": ours, "published": published_summary()}).swaplevel()
-print(f"Fresh texts:  F1 {runs.true_f1_gpt2.mean():.3f}, accuracy {runs.true_accuracy.mean():.3f}")
+quick = recorded_fits("quick").query("corpus == 'published' and split_by == 'text'")
+quick_runs = estimates(quick, MEASURES)
+figures.method_boxes(quick_runs, "recorded quick tier, a stand-in")
+
+# %% tags=["demo"]
+ours = {
+    name: each.groupby("method")[["f1_gpt2", "accuracy"]].agg(["mean", "var", "min", "max"])
+    for name, each in {"full, 2 or 3 runs": runs, "quick, 50 runs": quick_runs}.items()
+}
+table = pd.concat({**ours, "published, 50 runs": published_summary()}).swaplevel()
 print("Always GPT-2: F1 0.889, accuracy 0.800")
-print(f"Our F1 for the distilGPT-2 class: {runs.f1_distilgpt2.mean():.3f}")
+print(f"full on fresh texts: F1 {runs.true_f1_gpt2.mean():.3f}, ", end="")
+print(f"accuracy {runs.true_accuracy.mean():.3f}")
+print(f"full's F1 for the distilGPT-2 class: {runs.f1_distilgpt2.mean():.3f}")
 table.loc[["split", "kfold", "repeated"]].map("{:.4g}".format)
 
 # %% [markdown]
-# **It replicates.** With new texts and new code, accuracy is within a point of the post's. So is
-# its lesson borne out: the methods share a centre, and resampling is far steadier than one split.
+# The stand-in scores about two points less than real fine-tuning, and bears out the post's lesson:
+# the methods share a centre, and resampling is far steadier than one split.
 #
 # One detail is ours. The post's code seeds each partition with `repeat + replication`, so
 # neighbouring replications share four of their five partitions, and its 50 runs of repeated K-fold
@@ -287,17 +304,17 @@ def error_bar(estimates, n):
 
 # %% [markdown]
 # **Predict:** repeated K-fold costs five times as much as K-fold. How much of the error bar does
-# that remove?
+# that remove? We use the stand-in's 50 runs.
 
 # %% tags=["demo"]
 for method in ["split", "kfold", "repeated"]:
-    scores = runs[runs.method == method].accuracy.to_numpy()
+    scores = quick_runs[quick_runs.method == method].accuracy.to_numpy()
     print(f"{method:9} spread {scores.std(ddof=1):.4f}   error bar {error_bar(scores, 4000):.4f}")
 
 # %% [markdown]
 # Going from one split to K-fold roughly halves the error bar, since every text now gets tested.
-# Repeating removes little more: the dataset sets a floor of about 0.0033. Our fresh texts are a
-# sample too, good to about 0.006, so their small gap from the folds is no surprise.
+# Repeating removes little more: the dataset sets a floor of about 0.004. Our fresh texts are a
+# sample too, good to about 0.007, so their small gap from the folds is no surprise.
 #
 # ## 5. Too few texts
 #
@@ -509,8 +526,8 @@ figures.five_questions(full.query("n == 4000"), SOURCE)
 #   scored 95% is the worse of the two. When its familiar prompts go to either writer, it does no
 #   better than guessing. Grouping repairs the estimate; only better data repairs the model.
 #
-# The post's own point, that resampling is steadier than one split, holds on both corpora. And
-# would the cheaper tiers have told the same story?
+# None of this touches the post's own point, that resampling is steadier than one split. And would
+# the cheaper tiers have told the same story?
 
 # %% tags=["demo"]
 tiers = pd.concat(map(recorded_fits, ["quick", "top-block", "full"])).query("n == 4000")
@@ -518,8 +535,8 @@ print("Mean accuracy of recorded fits. Only the full tier had int8-rounded initi
 tiers.pivot_table("accuracy", "tier", ["corpus", "split_by"], sort=False).round(3)
 
 # %% [markdown]
-# Each tier shows the leak, under both remedies, but the numbers differ. A stand-in is good for
-# finding a problem, and its score must be reported as its own.
+# In each tier, only the leaky corpus with random folds stands out, but the numbers differ.
+# A stand-in is good for finding a problem, and its score must be reported as its own.
 #
 # ### Exercise: `referee_decisions`
 #
@@ -543,9 +560,10 @@ referee_decisions = {"small": "c", "precision": "d", "scanner": "b", "stand_in":
 
 # %% [markdown] written="referee_note"
 # *A generated sample answer.* Thank you for publishing your code. I reproduced an accuracy of
-# about 95%, and your finding that resampling varies much less than one split. The generator gives
-# the two writers different prompts, so a table of first words scores about 93% without reading
-# further. Random folds put nearly every prompt on both sides, and fresh texts from that generator
+# about 95% and, with a cheaper stand-in, your finding that resampling varies much less than one
+# split. The generator gives the two writers different prompts, so a table of first words scores
+# about 93% without reading further.
+# Random folds put nearly every prompt on both sides, and fresh texts from that generator
 # share the assignment, so both reward the shortcut however often they are repeated. With prompts
 # dealt at random, fine-tuning scores about 87.5% against a baseline of 80%, with a standard error
 # of at least half a point, most of it from having only 4,000 texts. I suggest shuffling the prompts

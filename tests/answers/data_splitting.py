@@ -16,6 +16,12 @@ from sklearn.naive_bayes import MultinomialNB
 from foldlab import data, reference
 from support.examples import right, wrong
 
+EQUIVALENT = {
+    "split_result: my_train, my_test = "
+    f"split_indices(len(reviews), 0.1, np.random.default_rng({seed}))": "Any seed will do."
+    for seed in (2003, 2005)
+}
+
 
 def cut(order, size):
     return order[size:], order[:size]

@@ -23,6 +23,9 @@ EQUIVALENT = {
         for exercise in ("stratified_result", "imbalanced_result")
         for seed in (2003, 2005)
     },
+    "imbalanced_result: drop my_rng = np.random.default_rng(2004)": (
+        "An earlier exercise made a generator of that name, and any will do."
+    ),
     "f1_over_folds: return (f1(*counts.mean(axis=0)), np.mean([f1(*row) for row in counts]))": (
         "Scaling all three counts leaves F1 as it was."
     ),

@@ -25,3 +25,9 @@ def test_each_equivalent_mutant_exists_and_passes(lab):
     mutants = [mutant for tick in ticks_of(lab) for mutant in mutants_of(lab, tick.name)]
     passing = {str(m) for m in mutants if str(m) in equivalents(lab) and survives(m)}
     assert passing == set(equivalents(lab))
+
+
+def test_coverage_may_not_ask_about_an_impossible_score():
+    mutants = mutants_of("01_data_splitting", "interval_coverage")
+    (too_far,) = (mutant for mutant in mutants if "range(n + 2)" in mutant.change)
+    assert not survives(too_far)

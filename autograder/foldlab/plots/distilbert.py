@@ -13,6 +13,7 @@ METHODS = {"split": "20% split", "kfold": "5-fold", "repeated": "5 × 5-fold"}
 MEASURES = {"f1_gpt2": "F1 of the GPT-2 class", "accuracy": "accuracy"}
 # What always answering "GPT-2" scores when 80% of the texts are its.
 GUESSING = {"f1_gpt2": 2 * 0.8 / 1.8, "accuracy": 0.8}
+FEWEST_FOR_SPREAD = 10
 CORPUS_STYLES = {"published": (BLUE, "o"), "shuffled": (ORANGE, "s")}
 
 
@@ -31,10 +32,13 @@ def method_boxes(estimates: pd.DataFrame, source: str) -> Chart:
     handles = [handle for each in axes[:, 0] for handle in each.get_legend_handles_labels()[0]]
     figure.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False)
     spread = estimates.groupby("method").accuracy.std()
-    title = (
-        f"Accuracy centres on {estimates.accuracy.mean():.1%}; one split varies "
-        f"{spread['split'] / spread['repeated']:.0f} times as much as repeated K-fold ({source})"
+    ratio = spread["split"] / spread["repeated"]
+    finding = (
+        f"one split varies {ratio:.0f} times as much as repeated K-fold"
+        if counts.min() >= FEWEST_FOR_SPREAD
+        else "there are too few runs to compare spreads"
     )
+    title = f"Accuracy centres on {estimates.accuracy.mean():.1%}; {finding} ({source})"
     alt = "Box plots of F1 and accuracy for three validation methods, beside the published ranges."
     return Chart(figure, title, alt)
 

@@ -151,6 +151,8 @@ MISS_RATE = Mistake("miss_rate", "That is the chance that the interval misses th
 
 
 def within_a_quarter(correct: int, n: int) -> Pair:
+    if np.min(correct) < 0 or np.max(correct) > n:
+        raise ValueError(f"nobody can get {correct} of {n} items right")
     return _around(correct / n, 0.25)
 
 
