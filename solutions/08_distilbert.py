@@ -3,7 +3,7 @@
 #
 # Matthew Kosko's post on validating fine-tuned language models reports that distilBERT can tell
 # GPT-2's writing from distilGPT-2's **95% of the time**, from about thirty tokens. It checks that
-# figure with 1,550 fine-tuning runs, and they agree closely. Would you build on it?
+# figure with 1,550 fits of the model, and their scores agree closely. Would you build on it?
 #
 # In this lab you are the referee. You will
 #
@@ -30,9 +30,10 @@ labels = published.label.to_numpy()
 # %% [markdown]
 # ## 1. The task
 #
-# We regenerated the post's dataset by its recipe, with the real models. Each of 4,000 texts starts
-# from a one-word prompt and runs to between 20 and 39 tokens. GPT-2 (label 1) wrote 80% of them,
-# and its smaller relative distilGPT-2 (label 0) wrote the rest.
+# We regenerated the post's dataset by its recipe, with the real models, and call this corpus
+# `published`. Each of its 4,000 texts starts from a one-word prompt and runs to between 20 and 39
+# *tokens* (words, or pieces of words). GPT-2 (label 1) wrote 80% of them, and its smaller relative
+# distilGPT-2 (label 0) wrote the rest.
 #
 # **The texts are unfiltered model output.** They make false claims about real people, and some
 # are offensive. You need not read more than these few. Can you tell the writers apart?
@@ -127,9 +128,10 @@ print(
 # | `top-block` | The last block and the head | A cheaper stand-in |
 # | `quick` | Logistic regression on *frozen* vectors | A much cheaper stand-in, and not fine-tuning |
 #
-# `quick` runs each text through the first two blocks once, and keeps two vectors: that of its
-# first word piece, and the mean over all its pieces. That mean must skip the padding, whose
-# vectors are not zero. With $h_t$ the vector at position $t$ and $m_t$ the mask there,
+# `quick` leaves distilBERT *frozen*, with its weights unchanged. It runs each text through the
+# first two blocks once, and gives a linear classifier two vectors: that of its first word piece,
+# and the mean over all its pieces. That mean must skip the padding, whose vectors are not zero.
+# With $h_t$ the vector at position $t$ and $m_t$ the mask there,
 #
 # $$\bar h = \frac{\sum_t m_t\, h_t}{\sum_t m_t}.$$
 #
@@ -154,9 +156,10 @@ def mean_pool(hidden, mask):
 # %% [markdown]
 # ## 3. Replicate it
 #
-# The post compares three methods: one 20% split (1 fit), 5-fold (5 fits), and 5-fold repeated
-# five times (25 fits). One **replication** runs all three, with new random splits of the same
-# texts. Fifty replications of 31 fits make 1,550.
+# The post compares three methods: one 20% split (1 fit), 5-fold (5 fits), and 5-fold repeated five
+# times (25 fits). One **replication** runs all three, with new random splits of the same texts.
+# Fifty replications of 31 fits make 1,550. The figure shows the plan on just 30 texts;
+# `repeated 2.3` is the third fold of the second repeat.
 
 # %% tags=["demo"]
 from foldlab.experiments.splits import estimates, split_plan, split_rows
@@ -226,7 +229,8 @@ fits = full.query("corpus == 'published' and n == 4000 and split_by == 'text'")
 fits[["replication", "method", "repeat", "fold", "accuracy", "true_accuracy", "device"]].head()
 
 # %% [markdown]
-# A method's *estimate* in a replication, or *run*, is the mean over its 1, 5 or 25 fits.
+# A *run* is one method in one replication, and its *estimate* is the mean over its 1, 5 or 25
+# fits. Each blue dot below is one of our runs. The grey bars are the post's own numbers.
 
 # %% tags=["demo"]
 from foldlab.plots import distilbert as figures
@@ -254,7 +258,7 @@ ours = {
     name: each.groupby("method")[["f1_gpt2", "accuracy"]].agg(["mean", "var", "min", "max"])
     for name, each in {"full, 2 or 3 runs": runs, "quick, 50 runs": quick_runs}.items()
 }
-table = pd.concat({**ours, "published, 50 runs": published_summary()}).swaplevel()
+table = pd.concat({**ours, "the post, 50 runs": published_summary()}).swaplevel()
 print("Always GPT-2: F1 0.889, accuracy 0.800")
 print(f"full on fresh texts: F1 {runs.true_f1_gpt2.mean():.3f}, ", end="")
 print(f"accuracy {runs.true_accuracy.mean():.3f}")
@@ -309,7 +313,7 @@ def error_bar(estimates, n):
 # %% tags=["demo"]
 for method in ["split", "kfold", "repeated"]:
     scores = quick_runs[quick_runs.method == method].accuracy.to_numpy()
-    print(f"{method:9} spread {scores.std(ddof=1):.4f}   error bar {error_bar(scores, 4000):.4f}")
+    print(f"{method:9} spread s {scores.std(ddof=1):.4f}   error bar {error_bar(scores, 4000):.4f}")
 
 # %% [markdown]
 # Going from one split to K-fold roughly halves the error bar, since every text now gets tested.
@@ -320,7 +324,8 @@ for method in ["split", "kfold", "repeated"]:
 #
 # The post mentions that with about 1,500 texts its model only ever predicted the majority class.
 # With few texts, three passes are few steps: 400 training texts make 39. We recorded one 5-fold
-# run at each of several sizes.
+# run at each of several sizes. A small sample is not exactly 80% GPT-2's, so each size has its own
+# baseline.
 #
 # **Predict:** which of accuracy, GPT-2's F1 and distilGPT-2's F1 will make a collapse obvious?
 
@@ -394,8 +399,8 @@ for name, keys in {
 print(f"{'always GPT-2':16} {labels[3200:].mean():.3f}")
 
 # %% [markdown]
-# The first word alone gets most of the way to 95%. Yet the writers did not choose how to begin:
-# that was the **prompt**.
+# The last word tells us nothing, and the length little. The first word alone gets most of the way
+# to 95%. Yet the writers did not choose how to begin: that was the **prompt**.
 #
 # The post's generator lists its 4,000 prompts with each word's copies together, gives the first
 # 3,200 to GPT-2 and the rest to distilGPT-2, and shuffles the texts afterwards. So the two writers
@@ -449,7 +454,8 @@ def seen_share(groups, folds):
 
 
 # %% [markdown]
-# **Predict:** over twenty different shuffles, how low will the share of seen prompts ever go?
+# **Predict:** over twenty different shuffles, with prompts as the groups, how low will this share
+# ever go?
 
 # %% tags=["demo"]
 prompts = published.prompt.to_numpy(dtype=str)
@@ -556,19 +562,18 @@ referee_decisions = {"small": "c", "precision": "d", "scanner": "b", "stand_in":
 #
 # Write a courteous note to the post's author, in five to eight sentences. Say what replicated,
 # what the leak is, why neither resampling nor a fresh test set revealed it, what accuracy you
-# would report and how surely, and what you would change.
+# would report and how surely (see section 4), and what you would change.
 
 # %% [markdown] written="referee_note"
 # *A generated sample answer.* Thank you for publishing your code. I reproduced an accuracy of
 # about 95% and, with a cheaper stand-in, your finding that resampling varies much less than one
 # split. The generator gives the two writers different prompts, so a table of first words scores
-# about 93% without reading further.
-# Random folds put nearly every prompt on both sides, and fresh texts from that generator
-# share the assignment, so both reward the shortcut however often they are repeated. With prompts
-# dealt at random, fine-tuning scores about 87.5% against a baseline of 80%, with a standard error
-# of at least half a point, most of it from having only 4,000 texts. I suggest shuffling the prompts
-# before dividing them, checking with folds grouped by prompt, and giving both classes' F1 beside
-# the baseline. Your comparison of the methods stands.
+# about 93% without reading further. Random folds put nearly every prompt on both sides, and fresh
+# texts from that generator share the assignment, so both reward the shortcut however often they
+# are repeated. With prompts dealt at random, fine-tuning scores about 87.5% against a baseline of
+# 80%, with a standard error of at least half a point, most of it from having only 4,000 texts. I
+# suggest shuffling the prompts before dividing them, checking with folds grouped by prompt, and
+# giving both classes' F1 beside the baseline. Your comparison of the methods stands.
 #
 # **Marking guide** (2 points)
 #

@@ -120,6 +120,11 @@ def one_count(hidden, mask):
     return np.einsum("tw,twd->td", mask, hidden) / np.count_nonzero(mask)
 
 
+@wrong("mean_pool", "mask_as_indices")
+def indexes_with_integers(hidden, mask):
+    return [vectors[real].mean(0) for vectors, real in zip(hidden, mask, strict=True)]
+
+
 @wrong("mean_pool", "never_divides")
 def only_sums(hidden, mask):
     return np.einsum("tw,twd->td", mask, hidden)

@@ -34,12 +34,12 @@ def method_boxes(estimates: pd.DataFrame, source: str) -> Chart:
     spread = estimates.groupby("method").accuracy.std()
     ratio = spread["split"] / spread["repeated"]
     finding = (
-        f"one split varies {ratio:.0f} times as much as repeated K-fold"
+        f"one split has {ratio:.0f} times the standard deviation of repeated K-fold"
         if counts.min() >= FEWEST_FOR_SPREAD
         else "there are too few runs to compare spreads"
     )
     title = f"Accuracy centres on {estimates.accuracy.mean():.1%}; {finding} ({source})"
-    alt = "Box plots of F1 and accuracy for three validation methods, beside the published ranges."
+    alt = "Box plots of F1 and accuracy for three validation methods, beside the post's ranges."
     return Chart(figure, title, alt)
 
 
@@ -52,23 +52,31 @@ def _boxes(axes: Axes, estimates: pd.DataFrame, measure: str) -> None:
     across = [at - 0.12 + np.linspace(-0.12, 0.12, len(each)) for at, each in enumerate(scores)]
     axes.plot(np.concatenate(across), np.concatenate(scores), ".", alpha=0.5, label="our runs")
     reach = [post["mean"] - post["min"], post["max"] - post["mean"]]
-    label = "published: min, mean and max of 50"
+    label = "the post: min, mean and max of 50"
     axes.errorbar(places + 0.25, post["mean"], reach, fmt="D", color=GREY, capsize=3, label=label)
     axes.axhline(estimates[f"true_{measure}"].mean(), label="on 1,000 fresh texts", **TRUTH)
+
+
+def _gpt2_share(fits: pd.DataFrame) -> pd.Series:
+    """GPT-2's share q of each test fold, from 1 - F1 = (1 - accuracy) / (q + says_gpt2)."""
+    return ((1 - fits.accuracy) / (1 - fits.f1_gpt2) - fits.says_gpt2).fillna(fits.says_gpt2)
 
 
 def learning_curves(fits: pd.DataFrame, source: str) -> Chart:
     """Accuracy and each class's F1 against the number of texts, for one corpus."""
     means = fits.groupby("n")[["accuracy", "f1_gpt2", "f1_distilgpt2", "says_gpt2"]].mean()
+    share = _gpt2_share(fits).to_numpy()
+    guessing = pd.DataFrame({"accuracy": share, "f1": 2 * share / (1 + share)}, index=fits.n)
+    guessing = guessing.groupby("n").mean()
     figure, (left, right) = canvas(1, 2, (8.5, 3.6))
     left.plot(means.accuracy, "o-", label="5-fold estimate")
-    left.axhline(GUESSING["accuracy"], label="always GPT-2", **BASELINE)
+    left.plot(guessing.accuracy, label="always GPT-2", **BASELINE)
     right.plot(means.f1_gpt2, "o-", label="GPT-2 class")
     right.plot(means.f1_distilgpt2, "s-", label="distilGPT-2 class")
-    right.axhline(GUESSING["f1_gpt2"], label="always GPT-2, on its class", **BASELINE)
-    for axes, name in [(left, "accuracy"), (right, "F1")]:
+    right.plot(guessing.f1, label="always GPT-2, on its class", **BASELINE)
+    for axes, name, corner in [(left, "accuracy", "upper left"), (right, "F1", "lower right")]:
         axes.set(xlabel="texts in the dataset", ylabel=name, xlim=(0, None))
-        axes.legend(frameon=False, loc="center right")
+        axes.legend(frameon=False, loc=corner)
     collapsed = means.index[means.says_gpt2 == 1].max()
     title = f"With {collapsed:,} texts or fewer, every answer is GPT-2 ({source})"
     alt = "Accuracy starts at the baseline and the rare class's F1 at zero. Both rise with size."
@@ -108,13 +116,17 @@ def five_questions(fits: pd.DataFrame, source: str) -> Chart:
         places = np.arange(len(ways)) + shift
         axes.plot(scores[corpus], places, marker, color=colour, label=f"trained on {corpus}")
         for at in zip(scores[corpus], places, strict=True):
-            axes.annotate(f"{at[0]:.3f}", at, (6, -3), textcoords="offset points", fontsize=9)
+            # Each number goes on the side away from the baseline, which would strike it through.
+            gap, side = (6, "left") if at[0] >= GUESSING["accuracy"] else (-6, "right")
+            axes.annotate(
+                f"{at[0]:.3f}", at, (gap, -3), textcoords="offset points", fontsize=9, ha=side
+            )
     axes.axvline(GUESSING["accuracy"], label="always GPT-2", **BASELINE)
     axes.set_yticks(np.arange(len(ways)), list(ways), minor=False)
     axes.set_yticks(np.arange(len(ways) - 1) + 0.5, minor=True)
     axes.tick_params(axis="y", which="both", length=0)
     axes.grid(axis="y", which="minor", color=PALE)
-    axes.set(xlabel="accuracy", ylabel="tested on", ylim=(len(ways) - 0.5, -0.5), xmargin=0.1)
+    axes.set(xlabel="accuracy", ylabel="tested on", ylim=(len(ways) - 0.5, -0.5), xmargin=0.13)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     leaky, fair = (f"{min(each):.0%} to {max(each):.0%}" for each in scores.values())
     title = f"Trained on published, it scores {leaky}; trained on shuffled, {fair} ({source})"

@@ -88,10 +88,10 @@ PROMPT_AUDIT = Tick(
     kind="result",
     judge=each(_judge_audit),
     hints=[
-        "`[test for _, test in KFold(5, shuffle=True).split(words)]` is a list of folds.",
-        "`GroupKFold(5).split(words, groups=published.prompt)` gives the grouped ones likewise.",
-        "For each fold, build the table from `np.delete(words, fold)` and the matching labels, "
-        "and score it on the fold. Then take the mean of the five scores.",
+        "`[test for _, test in KFold(5, shuffle=True).split(labels)]` is a list of folds.",
+        "`GroupKFold(5).split(labels, groups=prompts)` gives the grouped ones likewise.",
+        "For each fold, build the table from `np.delete(first_words, fold)` and the matching "
+        "labels, and score it on the fold. Then take the mean of the five scores.",
     ],
     takeaway="The same table on the same texts: only the question that the folds ask has changed.",
 )

@@ -142,6 +142,11 @@ MEAN_POOL = Tick(
                 "divides_by_batch",
                 "You divided by the real tokens of the whole batch. Count them along axis 1.",
             ): lambda hidden, mask: _sums(hidden, mask) / mask.sum(),
+            Mistake(
+                "mask_as_indices",
+                "Indexing with integers picks positions 0 and 1, over and over. To select the "
+                "real tokens, index with booleans: `mask == 1`.",
+            ): lambda hidden, mask: np.take_along_axis(hidden, mask[:, :, None], 1).mean(1),
             Mistake("never_divides", "That is the sum. Divide it by the text's length."): _sums,
         },
         rtol=1e-5,
