@@ -272,7 +272,9 @@ def hit_rate(choices, true_errors, top):
 figures.draw_hit_rates(choices, truth)
 
 # %% [markdown]
-# HITS_PROSE
+# On the left, the published pattern reproduces: we get 8%, 12% and 18%, so every method usually
+# misses the best network. That is no scandal, since the best five lie within 1 of each other. On
+# the right, our methods do much better than the published ones.
 #
 # The two studies are not marked alike, though: the published one used a single seed as its answer
 # key. Here are *our* choices, unchanged, marked against each of our 200 seeds in turn.
@@ -362,7 +364,20 @@ print(f"choosing at random would have a mean regret of {truth.mean() - truth.min
 figures.draw_regrets(regrets)
 
 # %% [markdown]
-# REGRET_PROSE
+# Most of the dots are below 1, whatever the method: a typical miss is cheap. The methods differ in
+# their bad days. Twice, one split chose a network that is far worse than a random pick. How could
+# such a network win?
+
+# %% tags=["demo"]
+worst = choices["split"][regrets["split"].argmax()]
+failed = by_seed[:, worst] > 100
+print(f"network {worst}: {study.network_name(worst)}")
+print(f"{np.mean(~failed):.0%} of its seeds score about {np.median(by_seed[~failed, worst]):.0f}")
+print(f"{np.mean(failed):.0%} of its seeds score about {np.median(by_seed[failed, worst]):.0f}")
+
+# %% [markdown]
+# It is a gamble. Often it trains well, but otherwise it learns nothing, and scores what guessing the
+# mean scored in section 1. One fit can miss that; five fits rarely do.
 #
 # Is the gap between the means more than luck? Regrets are lopsided, so we use the **bootstrap**.
 # Draw 50 of our 50 replications *with replacement*, so that some come twice and some not at all,
@@ -401,7 +416,9 @@ for cheap, dear in [("split", "kfold"), ("kfold", "repeated")]:
 summarise(record)
 
 # %% [markdown]
-# SAVED_PROSE
+# Going from one split to 5-fold saves about 2, and the interval excludes zero. It is wide, because
+# most of that saving comes from the two disasters. Going on to 5 × 5-fold costs five times as much
+# again and saves about 0.1, which these 50 replications cannot tell from nothing.
 #
 # ## 7. What more fits cannot buy
 #
@@ -412,7 +429,11 @@ summarise(record)
 figures.draw_returns(errors["repeated"], truth)
 
 # %% [markdown]
-# RETURNS_PROSE
+# It does not. The first five fits bring nearly all the gain; the bumps before that are single
+# disasters. Even all 1,250 fits together choose a network with a regret of about 0.7. Averaging
+# removes the luck of the folds and the seeds, but every fit uses the same 10,000 rows, and those
+# rows happen to suit some networks. Also, the fits train on 8,000 rows and the final network on
+# 10,000, which can change the order. More repeats cure neither.
 #
 # One trap is left. You have chosen a network, and its validation error is sitting there, ready to
 # be reported. Compare it with what the *same network* scores under the same method in the other
@@ -453,7 +474,14 @@ selection_verdicts = {"winner": "c", "methods": "b", "plateau": "d", "seeds": "a
 # from this lab, say what you would do instead, and name one thing that this study cannot show.
 
 # %% [markdown] written="selection_advice"
-# WRITTEN_PROSE
+# *A generated sample answer.* Missing the best network matters little, because the best five lie
+# within 1 of each other; what matters is the regret. One split has a mean regret of 2.9 and a worst
+# case of 37, against 0.9 and 3.1 for 5-fold, so I would pay for 5-fold, though probably not for
+# repeats, which save only about 0.1 more. I would not report the winner's score: with one split it
+# averaged 38.2, while the same networks averaged 44.9 on other splits. Instead I would score the
+# chosen network once on a test set kept aside, or use nested cross-validation. The study has only
+# one simulated dataset and one family of networks, so it cannot say how large these gaps are on
+# your problem.
 #
 # **Marking guide**
 #
@@ -490,7 +518,7 @@ print(f"the MSE to report, from fresh rows: {-search.score(x[2000:], y[2000:]):.
 
 # %% [markdown]
 # To run the whole study yourself, on a new simulated dataset, type this in a terminal. It takes
-# about two hours on one core, and resumes if you stop it.
+# two to four hours on one core, and resumes if you stop it.
 #
 # ```sh
 # foldlab replicate model-selection --tier full --seed 1 --out results/my-study

@@ -125,9 +125,9 @@ def draw_regrets(regrets: Mapping[str, np.ndarray]) -> Chart:
     axes.invert_yaxis()
     labels = ["one replication", "mean, with 95% interval", "the best network"]
     figure.legend([dots, mean, best], labels, loc="outside lower center", ncols=3, frameon=False)
-    worst = (f"{regret.max():.1f} with {METHODS[m].lower()}" for m, regret in regrets.items())
+    worst = (f"{METHODS[m].lower()} {regret.max():.1f}" for m, regret in regrets.items())
     alt = "A strip of dots for each method, one dot for each replication's regret."
-    return Chart(figure, "The worst choice costs " + ", ".join(worst), alt)
+    return Chart(figure, "The worst regret: " + ", ".join(worst), alt)
 
 
 def draw_returns(errors: np.ndarray, truth: np.ndarray) -> Chart:
