@@ -50,9 +50,11 @@ print(f"knowing the formula:      {np.mean((y - true_curve(x)) ** 2):.0f}")
 # Nothing can predict the noise, so its variance, 25, is a floor. Any useful model lies between
 # those two numbers.
 #
-# The candidates differ in three ways: the number of **layers**, the number of **units** in each
-# hidden layer, and the **weight decay**, a penalty that pulls the weights towards zero. That makes
-# 4 × 3 × 3 = 36 networks, numbered from 0.
+# A **neural network** is a flexible formula whose adjustable numbers, its **weights**, are learnt
+# from data; section 2 looks inside one. The candidates differ in three ways: the number of
+# **layers** (steps in the formula), the number of **units** (values that each step passes on), and
+# the **weight decay**, a penalty that pulls the weights towards zero. That makes 4 × 3 × 3 = 36
+# networks, numbered from 0.
 
 # %% tags=["demo"]
 study.candidate_networks().iloc[[0, 1, 2, 3, 16, 35]]
@@ -60,7 +62,8 @@ study.candidate_networks().iloc[[0, 1, 2, 3, 16, 35]]
 # %% [markdown]
 # Each method gets the same 10,000 rows. A **fit** trains one network on 8,000 of them and measures
 # its MSE on the other 2,000. The method averages its fits for each network and chooses the lowest
-# average. One split makes 1 fit for each network, 5-fold makes 5, and 5 × 5-fold makes 25.
+# average. One split makes 1 fit for each network, 5-fold makes 5, and 5 × 5-fold
+# (5-fold repeated five times, with new folds) makes 25.
 
 # %% tags=["demo"]
 from foldlab.experiments.splits import split_plan, split_rows
@@ -81,7 +84,8 @@ draw_splits(
 # A **replication** is the whole exercise once: 31 fits of each network, ending in three choices.
 # The next replication keeps the same 10,000 rows, and draws new folds and new training seeds.
 # To mark the choices, each network is also trained on all 10,000 rows and scored on a **test set**
-# of a million fresh ones, which no method sees.
+# of a million fresh ones, which no method sees. From now on, "test" means that set, not the
+# held-out rows in the figure above.
 #
 # ## 2. Training thousands of networks
 #
@@ -89,8 +93,9 @@ draw_splits(
 # is worth knowing, because cheap experiments are the ones that get replicated.
 #
 # A network passes a table of numbers through its layers. A layer with weights $W$ and biases $b$
-# turns the table $H$ into $HW + b$. Every layer but the last is **hidden**, and then applies
-# **ReLU**, which replaces negative numbers by zero. The last layer has one unit: the prediction.
+# turns the table $H$ into $HW + b$: a matrix product, with $b$ added to every row. Each column of
+# the result is a unit. Every layer but the last is **hidden**, and then applies **ReLU**, which
+# replaces negative numbers by zero. The last layer has one unit: the prediction.
 # Training starts from random weights and nudges them downhill, a small random batch of rows at a
 # time. A **seed** fixes both the starting weights and the order of the rows.
 #
@@ -159,7 +164,7 @@ TIER = os.environ.get("FOLDLAB_SELECTION_TIER", "quick")
 if has_torch():
     mine = replicate(TIER, f"results/model-selection-{TIER}")
     if TIER == "smoke":
-        print("This is the toy tier: 250 rows and 2 epochs. Its errors say nothing of the study.")
+        print("The toy tier barely trains, on 250 rows. Its errors say nothing of the study.")
 else:
     print("PyTorch is not installed, so these fits are recorded, not trained here.")
     mine = study.recorded_fits().query("replication == 0 and (method != 'test' or repeat == 0)")
@@ -193,7 +198,8 @@ def selected_models(errors):
 
 # %% [markdown]
 # Here are the three choices in your replication. A method chooses the point furthest left; the
-# test set prefers the lowest one.
+# test set prefers the lowest one. The dozen networks with the worst test scores are left out,
+# unless a method chose one.
 
 # %% tags=["demo"]
 from foldlab.plots import model_selection as figures
@@ -201,12 +207,15 @@ from foldlab.plots import model_selection as figures
 figures.draw_choices(mine)
 
 # %% [markdown]
-# Every method can tell a poor network from a good one. The trouble is in the bottom left corner,
-# where several good networks crowd together. But one replication is an anecdote.
+# The toy tier shows only noise. At full size, a lower estimate tends to go with a lower test
+# error, but many networks crowd the left edge, so the choice among them is close. A stray point far
+# to the right is a network whose training failed in some fits. It may even be the test set's
+# favourite; section 6 comes back to that. But one replication is an anecdote.
 #
 # ## 4. All 50 replications
 #
 # From here on we use a **recorded** run of the whole study, made by the code that you just ran.
+# It holds the 55,800 fits, and 7,200 more that were scored on the test set.
 
 # %% setup="record"
 errors = {method: study.recorded_errors(method) for method in study.METHODS}
@@ -242,8 +251,9 @@ figures.draw_seeds(by_seed)
 
 # %% [markdown]
 # A huge test set measures *one set of weights* precisely, but training again gives other weights.
-# This is lab 2's distinction between the error of this model and the expected error of the recipe.
-# We are choosing a recipe, so our `truth` is each network's test MSE **averaged over the seeds**.
+# As in lab 2, we must tell one trained model from the recipe that made it, though here the luck
+# is in the seed. We are choosing a recipe (layers, units and decay), not a set of weights,
+# so our `truth` is each network's test MSE **averaged over the seeds**.
 #
 # ### Exercise: `hit_rate`
 #
@@ -376,10 +386,11 @@ print(f"{np.mean(~failed):.0%} of its seeds score about {np.median(by_seed[~fail
 print(f"{np.mean(failed):.0%} of its seeds score about {np.median(by_seed[failed, worst]):.0f}")
 
 # %% [markdown]
-# It is a gamble. Often it trains well, but otherwise it learns nothing, and scores what guessing the
-# mean scored in section 1. One fit can miss that; five fits rarely do.
+# It is a gamble. Often it trains well, but otherwise it learns nothing, and scores about what
+# guessing the mean scored on section 1's rows. One fit misses the danger two times in three; five
+# fits all miss it only about one time in eight.
 #
-# Is the gap between the means more than luck? Regrets are lopsided, so we use the **bootstrap**.
+# Is the gap between the means more than luck? Regrets are lopsided, so we use lab 6's **bootstrap**.
 # Draw 50 of our 50 replications *with replacement*, so that some come twice and some not at all,
 # and take the mean. Do that 1,000 times. The middle 95% of those means is the interval.
 #

@@ -210,6 +210,12 @@ def bootstrap(draw=lambda rng, n: rng.choice(n, n), saved=saving, tails=(2.5, 97
     return {"resamples": resamples, "mean": saved().mean(), "interval": interval}
 
 
+def bootstrap_with(key, compute):
+    """A right answer, but for one entry, which is computed from the resampled savings."""
+    answer = bootstrap()
+    return answer | {key: compute(saving()[answer["resamples"]])}
+
+
 @right("regret_saved")
 def resample_by_resample():
     return bootstrap()
@@ -224,6 +230,11 @@ for mistake, answer in {
     "ninety_per_cent": lambda: bootstrap(tails=(5, 95)),
     "percentiles_as_fractions": lambda: bootstrap(tails=(0.025, 0.975)),
     "spread_of_replications": lambda: bootstrap(average=False),
+    "resamples_not_used": lambda: bootstrap() | {"interval": np.percentile(saving(), [2.5, 97.5])},
+    "averaged_across_resamples": lambda: bootstrap_with(
+        "interval", lambda table: np.percentile(table.mean(axis=0), [2.5, 97.5])
+    ),
+    "mean_of_resamples": lambda: bootstrap_with("mean", np.mean),
     "wrong_interval": lambda: bootstrap() | {"interval": (0.1, 0.9)},
 }.items():
     variant("regret_saved", mistake, answer)

@@ -107,6 +107,21 @@ SINGLE_REPLICATIONS = Mistake(
     "That is the range of single replications, not an interval for their mean. Average each "
     "resample first, then take percentiles of those means.",
 )
+UNRESAMPLED = Mistake(
+    "resamples_not_used",
+    "Those are percentiles of the 50 savings themselves. Take the mean saving in each resample, "
+    "then percentiles of those 1,000 means.",
+)
+WRONG_AXIS = Mistake(
+    "averaged_across_resamples",
+    "You averaged down the columns, which gives 50 means. Each row is a resample: average over "
+    "axis 1 to get 1,000.",
+)
+MEAN_OF_RESAMPLES = Mistake(
+    "mean_of_resamples",
+    "That is the mean of the resampled means, which moves with your seed. Hand in the mean of "
+    "the 50 savings themselves; the resamples are only for the interval.",
+)
 
 
 @cache
@@ -137,12 +152,19 @@ def _judge_saving(case: Case, got: Any) -> None:
     saved = _regret("split") - _regret("kfold")
     other = _regret("split") - _regret("repeated")
     resampled = saved[_resamples(resamples, len(saved))]
-    same_result("mean", mean, saved.mean(), {REVERSED: -saved.mean(), WRONG_METHOD: other.mean()})
+    slips = {
+        REVERSED: -saved.mean(),
+        WRONG_METHOD: other.mean(),
+        MEAN_OF_RESAMPLES: resampled.mean(),
+    }
+    same_result("mean", mean, saved.mean(), slips)
     means, tails = resampled.mean(axis=1), np.array([2.5, 97.5])
     mistakes = {
         NINETY: np.percentile(means, [5, 95]),
         FRACTIONS: np.percentile(means, tails / 100),
         SINGLE_REPLICATIONS: np.percentile(resampled, tails),
+        UNRESAMPLED: np.percentile(saved, tails),
+        WRONG_AXIS: np.percentile(resampled.mean(axis=0), tails),
     }
     same_result("interval", interval, np.percentile(means, tails), mistakes)
 
