@@ -238,3 +238,25 @@ for mistake, answer in {
     "wrong_interval": lambda: bootstrap() | {"interval": (0.1, 0.9)},
 }.items():
     variant("regret_saved", mistake, answer)
+
+
+EQUIVALENT = {
+    **{
+        f"stacked_forward: for weight, bias in zip(weights, biases{strict}):": (
+            "Every layer has weights and biases."
+        )
+        for strict in ("", ", strict=False")
+    },
+    "stacked_forward: return output[:, :, -1]": "The last layer has one unit.",
+    "selected_models: return errors.sum(axis=1).argmin(axis=1)": (
+        "Every model has as many fits, so sums and means have the same order."
+    ),
+    "successive_halving: ranked = survivors[np.argsort(errors[:fits, survivors].sum(axis=0))]": (
+        "Every survivor has as many fits, so sums and means have the same order."
+    ),
+    "published_claim: p_value = mcnemar_test([0] * 50, split_hits, repeated_hits)": (
+        "This swaps the wins and the losses, and the test is two-sided."
+    ),
+    "regret_saved: resamples = np.random.default_rng(1)"
+    ".integers(len(saved), size=(1000, len(saved)))": "Any seed will do.",
+}
