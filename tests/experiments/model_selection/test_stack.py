@@ -40,7 +40,9 @@ def as_plain(stack, i):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_a_stack_learns_the_same_weights_as_one_network_at_a_time(device):
+@pytest.mark.parametrize("copies", [False, True])
+def test_a_stack_learns_the_same_weights_as_one_network_at_a_time(device, copies, monkeypatch):
+    monkeypatch.setattr(stack_module, "COPY_TRANSPOSES", copies)
     inputs, targets = data(device)
     stack = new_stack(range(3), inputs)
     networks = [as_plain(stack, i) for i in range(3)]

@@ -16,6 +16,8 @@ import torch
 
 SCORED_AT_ONCE = 2**14  # networks times rows: what stays in a processor's cache
 SCORED_AT_ONCE_ON_GPU = 2**21
+# A product is much faster on a copy of a transpose with AVX-512 (Xeon), but not with AVX2 (EPYC).
+COPY_TRANSPOSES = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 class Stack:
@@ -90,8 +92,9 @@ class Stack:
         """Set the gradients of each network's own mean squared error plus its weight decay."""
         slope = residuals.mul_(2 / residuals.shape[2])
         for i, (weight, bias) in reversed(list(enumerate(self.layers))):
-            # With several outputs, copying the transpose costs less than it saves the product.
-            entered = signals[i].mT if weight.shape[1] == 1 else signals[i].mT.contiguous()
+            entered = signals[i].mT
+            if COPY_TRANSPOSES and entered.is_cpu and weight.shape[1] > 1:
+                entered = entered.contiguous()
             weight.grad = torch.bmm(slope, entered).addcmul_(decay, weight)
             bias.grad = slope.sum(dim=2, keepdim=True).addcmul_(decay, bias)
             if i > 0:
