@@ -41,13 +41,13 @@ def test_a_byte_order_mark_makes_no_difference(encoding):
 
 def test_a_zip_gives_its_notebook_and_the_files_beside_it_but_no_path_that_escapes():
     members = {
-        "work/lab.ipynb": solved().bytes(),
-        "work/helper.py": b"k = 1",
-        "work/../../outside.py": b"",
-        "work/.ipynb_checkpoints/lab-checkpoint.ipynb": answering(WRONG).bytes(),
+        "handin/lab.ipynb": solved().bytes(),
+        "handin/helper.py": b"k = 1",
+        "handin/../../outside.py": b"",
+        "handin/.ipynb_checkpoints/lab-checkpoint.ipynb": answering(WRONG).bytes(),
     }
-    found = find_notebook({"work.zip": zipped(members)}, LAB)
-    assert found.name == "work.zip/work/lab.ipynb"
+    found = find_notebook({"handin.zip": zipped(members)}, LAB)
+    assert found.name == "handin.zip/handin/lab.ipynb"
     assert found.beside == {"helper.py": b"k = 1"}
 
 
