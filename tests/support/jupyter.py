@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import zmq
 
 from foldlab.files import write_atomically
 
@@ -18,7 +19,10 @@ JUPYTER_LAB = (sys.executable, "-m", "jupyterlab", "--allow-root")
 QUIET = (
     "--no-browser",
     "--ServerApp.ip=127.0.0.1",
-    "--ServerApp.port=0",
+    # Jupyter lets go of a free port before it listens there, so keep below those that the system
+    # hands out, and apart from other test processes. Kernels use socket files for the same reason.
+    f"--ServerApp.port={20_000 + os.getpid() % 10_000}",
+    f"--KernelManager.transport={'ipc' if zmq.has('ipc') else 'tcp'}",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",

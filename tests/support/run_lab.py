@@ -10,15 +10,22 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config.loader import PyFileConfigLoader
 
 from foldlab.authoring import source_notebook
 from foldlab.ticks import lab_named
 
 
-def run_solved(lab, folder, **options):
-    notebook = source_notebook(lab)
+def execute(notebook, folder, **options):
+    settings = Path(__file__).with_name("jupyter_config") / "nbgrader_config.py"
+    config = PyFileConfigLoader(str(settings)).load_config()
     resources = {"metadata": {"path": str(folder)}}
-    return NotebookClient(notebook, timeout=1800, resources=resources, **options).execute()
+    client = NotebookClient(notebook, config=config, timeout=1800, resources=resources, **options)
+    return client.execute()
+
+
+def run_solved(lab, folder, **options):
+    return execute(source_notebook(lab), folder, **options)
 
 
 def transcript(notebook, folder):
