@@ -125,6 +125,11 @@ def indexes_with_integers(hidden, mask):
     return [vectors[real].mean(0) for vectors, real in zip(hidden, mask, strict=True)]
 
 
+@wrong("mean_pool", "shapes_do_not_line_up")
+def mask_without_a_last_axis(hidden, mask):
+    return (hidden * mask).sum(1) / mask.sum(1)[:, None]
+
+
 @wrong("mean_pool", "never_divides")
 def only_sums(hidden, mask):
     return np.einsum("tw,twd->td", mask, hidden)
@@ -324,6 +329,11 @@ def grouped_by_first_word():
 def both_grouped():
     folds = [test for _, test in GroupKFold(5).split(WORDS, groups=PROMPTS)]
     return audit(random=folds)
+
+
+@wrong("prompt_audit", "splits_for_folds")
+def hands_in_the_pairs():
+    return audit() | {"grouped_folds": list(GroupKFold(5).split(WORDS, groups=PROMPTS))}
 
 
 @wrong("prompt_audit", "empty_fold")

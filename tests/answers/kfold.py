@@ -84,6 +84,11 @@ def remainder_as_a_fold(n, k, rng):
     return chunks(rng.permutation(n), n // k, math.ceil(n / (n // k)))
 
 
+@wrong("random_folds", "splits_for_folds")
+def pairs_each_fold_with_the_rest(n, k, rng):
+    return [(np.delete(np.arange(n), fold), fold) for fold in by_array_split(n, k, rng)]
+
+
 @wrong("random_folds", "fixed_k")
 def always_ten_folds(n, k, rng):
     return by_array_split(n, 10, rng)

@@ -101,6 +101,12 @@ def twelve_folds_for_ten(labels, k, rng):
     return chunked(groups, sizes, math.ceil(len(groups[0]) / sizes[0]))
 
 
+@wrong("stratified_folds", "splits_for_folds")
+def pairs_each_fold_with_the_rest(labels, k, rng):
+    rows = np.concatenate(shuffled_classes(labels, rng))
+    return [(np.delete(rows, np.s_[i::k]), rows[i::k]) for i in range(k)]
+
+
 @wrong("stratified_folds", "uneven_remainder")
 def last_takes_the_rest(labels, k, rng):
     pieces = [np.split(g, len(g) // k * np.arange(1, k)) for g in shuffled_classes(labels, rng)]

@@ -25,12 +25,27 @@ REPEATS_ITEMS = Mistake(
 UNEVEN_FOLDS = Mistake(
     "uneven_folds", "Fold sizes differ by more than one. Spread the left-over items, one to a fold."
 )
+SPLITS_FOR_FOLDS = Mistake(
+    "splits_for_folds",
+    "Those are (train, test) pairs, as scikit-learn's `split` gives. A fold is the test indices "
+    "alone: `[test for train, test in pairs]`.",
+)
+
+
+def _is_split(entry: Any, n: int) -> bool:
+    match entry:
+        case [list(train), list(test)]:
+            return len(train) + len(test) == n
+    return False
 
 
 def read_folds(got: Any, n: int) -> list[np.ndarray]:
     """`got` as arrays of indices into `n` rows. They need not be a partition."""
     wanted = "a list of folds, each an array of test indices"
-    return [expect.indices(fold, n, wanted) for fold in expect.items(got, wanted)]
+    entries = expect.items(got, wanted)
+    if entries and all(_is_split(entry, n) for entry in entries):
+        raise Wrong(SPLITS_FOR_FOLDS, f"gave {len(entries)} pairs, each covering all {n} items.")
+    return [expect.indices(fold, n, wanted) for fold in entries]
 
 
 def partition(got: Any, n: int, k: int, *, slack: int | None = 1) -> list[np.ndarray]:

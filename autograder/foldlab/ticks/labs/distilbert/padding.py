@@ -15,6 +15,11 @@ FLOAT_IDS = Mistake(
     "Token ids pick rows of a table, so they must be integers. `np.zeros` and `np.ones` make "
     "floats unless you give them a `dtype`.",
 )
+MISSING_AXIS = Mistake(
+    "shapes_do_not_line_up",
+    "This error usually means that two shapes did not line up. NumPy matches axes from the right, "
+    "so the mask needs a last axis to meet `hidden` (`mask[:, :, None]`), and so do the counts.",
+)
 
 
 def _batches(rng: np.random.Generator) -> Iterator[Case]:
@@ -152,6 +157,7 @@ MEAN_POOL = Tick(
         rtol=1e-5,
         atol=1e-6,
     ),
+    on_error=lambda case, error: MISSING_AXIS if error == "ValueError" else None,
     hints=[
         "Work out a sum and a count for each text, then divide.",
         "`mask[:, :, None]` has shape (texts, width, 1), so it multiplies every dimension.",
