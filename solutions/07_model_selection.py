@@ -61,9 +61,9 @@ study.candidate_networks().iloc[[0, 1, 2, 3, 16, 35]]
 
 # %% [markdown]
 # Each method gets the same 10,000 rows. A **fit** trains one network on 8,000 of them and measures
-# its MSE on the other 2,000. The method averages its fits for each network and chooses the lowest
-# average. One split makes 1 fit for each network, 5-fold makes 5, and 5 × 5-fold
-# (5-fold repeated five times, with new folds) makes 25.
+# its MSE on the other 2,000, the *validation* rows. The method averages its fits for each network
+# and chooses the lowest average. One split makes 1 fit for each network, 5-fold makes 5, and
+# 5 × 5-fold (5-fold repeated five times, with new folds) makes 25.
 
 # %% tags=["demo"]
 from foldlab.experiments.splits import split_plan, split_rows
@@ -78,14 +78,14 @@ draw_splits(
         f"{study.METHODS[fit.method]}: {5 * fit.repeat + fit.fold}" for fit in plan.itertuples()
     ],
     item="row",
+    held_out="validation",
 )
 
 # %% [markdown]
 # A **replication** is the whole exercise once: 31 fits of each network, ending in three choices.
 # The next replication keeps the same 10,000 rows, and draws new folds and new training seeds.
 # To mark the choices, each network is also trained on all 10,000 rows and scored on a **test set**
-# of a million fresh ones, which no method sees. From now on, "test" means that set, not the
-# held-out rows in the figure above.
+# of a million fresh ones, which no method sees.
 #
 # ## 2. Training thousands of networks
 #

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from foldlab.plots.chart import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, TEST, TRAIN, Chart, canvas
 
-_ROLES = {"not used": PALE, "training": TRAIN, "test": TEST}
 _GROUP_COLOURS = (GREY, ORANGE, GREEN, PURPLE, BLUE, "#F0E442", "black")
 
 
@@ -23,14 +22,16 @@ def draw_splits(
     groups: ArrayLike | None = None,
     groups_name: str = "class",
     item: str = "item",
+    held_out: str = "test",
 ) -> Chart:
     """A row for each (train, test) pair, under an optional row that shows each item's group."""
+    roles = {"not used": PALE, "training": TRAIN, held_out: TEST}
     names = list(names or [f"round {i}" for i in range(len(splits))])
     grid = np.zeros((len(splits), n), dtype=int)
     for row, (train, test) in zip(grid, splits, strict=True):
         row[np.asarray(train, dtype=int)] = 1
         row[np.asarray(test, dtype=int)] = 2
-    legend = [Patch(color=c, label=role) for i, (role, c) in enumerate(_ROLES.items()) if i in grid]
+    legend = [Patch(color=c, label=role) for i, (role, c) in enumerate(roles.items()) if i in grid]
     if groups is not None:
         values, codes = np.unique(np.asarray(groups), return_inverse=True)
         grid = np.vstack([3 + codes % len(_GROUP_COLOURS), grid])
@@ -39,7 +40,7 @@ def draw_splits(
             pairs = zip(values, _GROUP_COLOURS, strict=False)
             legend += [Patch(color=c, label=f"{groups_name} {value}") for value, c in pairs]
     figure, axes = canvas(size=(7.5, 1.5 + 0.27 * len(grid)))
-    colours = ListedColormap([*_ROLES.values(), *_GROUP_COLOURS])
+    colours = ListedColormap([*roles.values(), *_GROUP_COLOURS])
     axes.pcolormesh(
         np.arange(n + 1) - 0.5,
         np.arange(len(grid) + 1) - 0.5,
@@ -53,7 +54,7 @@ def draw_splits(
     axes.set(yticks=range(len(grid)), yticklabels=names, xlabel=item, ylim=(len(grid) - 0.5, -0.5))
     axes.spines[:].set_visible(False)
     figure.legend(handles=legend, loc="outside lower center", ncols=len(legend), frameon=False)
-    alt = f"A grid of {n} columns and {len(splits)} rows, coloured for training and for test."
+    alt = f"A grid of {n} columns and {len(splits)} rows, coloured for training and for {held_out}."
     return Chart(figure, title, alt)
 
 
