@@ -44,7 +44,7 @@ def read_folds(got: Any, n: int) -> list[np.ndarray]:
     wanted = "a list of folds, each an array of test indices"
     entries = expect.items(got, wanted)
     if entries and all(_is_split(entry, n) for entry in entries):
-        raise Wrong(SPLITS_FOR_FOLDS, f"gave {len(entries)} pairs, each covering all {n} items.")
+        raise Wrong(SPLITS_FOR_FOLDS, f"gave {len(entries)} pairs, with {n} indices in each.")
     return [expect.indices(fold, n, wanted) for fold in entries]
 
 
