@@ -584,3 +584,8 @@ survivors, costs = np.transpose(races)
 print(f"halving : {costs[0]} fits, mean regret {np.mean(truth[survivors] - truth.min()):.2f}")
 for method in study.METHODS:
     print(f"{method:8}: {errors[method][0].size:3} fits, mean regret {regrets[method].mean():.2f}")
+
+# %% [markdown]
+# Halving does as well as 5 × 5-fold with a sixth of the fits, and here even a little better. Do not
+# count on that edge: this is one dataset, and one unlucky fit can knock the best network out in the
+# first round. What you can count on is the lower cost.
